@@ -51,3 +51,18 @@ class Language:
         return replace(
             self, meanings=self.meanings[rows], messages=self.messages[rows], splits=splits
         )
+
+    def spelled(self, separator: str = " ") -> list[str]:
+        """Return each message as text."""
+        spelling = np.array([*self.symbols, ""], dtype=object)  # PAD indexes the last
+        rows = zip(spelling[self.messages].tolist(), self.lengths.tolist(), strict=True)
+        return [separator.join(symbols[:length]) for symbols, length in rows]
+
+    def cut_at(self, end_symbol: object) -> "Language":
+        """Return the language with each message stopped just before its first `end_symbol`."""
+        if str(end_symbol) not in self.symbols:
+            return self
+        is_end = self.messages == self.symbols.index(str(end_symbol))
+        has_ended = np.logical_or.accumulate(is_end, axis=1)
+        messages = np.where(has_ended, PAD, self.messages)
+        return replace(self, messages=messages[:, ~has_ended.all(axis=0)])

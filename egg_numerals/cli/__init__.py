@@ -1,0 +1,32 @@
+"""The commands. Each is a module with `add_arguments(parser)` and `run(args)`."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import egg_numerals
+from egg_numerals.arguments import ArgumentParser
+from egg_numerals.errors import exit_on_failure
+
+# Name: (module, help). Only the chosen module is imported, since some need torch.
+COMMANDS = {
+    "analyze": ("egg_numerals.cli.analyze", "measure a language: a run, a table or an Interaction"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Run the command that `argv` names."""
+    argv = sys.argv[1:] if argv is None else argv
+    parser = ArgumentParser(prog="egg-numerals", description=egg_numerals.__doc__)
+    parser.add_argument("--version", action="version", version=egg_numerals.__version__)
+    choices = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    parsers = {
+        name: choices.add_parser(name, help=summary, description=summary)
+        for name, (_, summary) in COMMANDS.items()
+    }
+    with exit_on_failure():
+        # Without a command's name first, parsing ends in the help, the version or an error.
+        name = argv[0] if argv and argv[0] in COMMANDS else parser.parse_args(argv).command
+        command = import_module(COMMANDS[name][0])
+        command.add_arguments(parsers[name])
+        command.run(parsers[name].parse_args(argv[1:]))

@@ -1,0 +1,47 @@
+"""Which rows of an array are equal, for counting meanings and messages."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egg_numerals.languages.language import Language
+
+Ids = NDArray[np.int64]
+
+
+def row_ids(rows: NDArray) -> Ids:
+    """Number the distinct rows of [row] or [row, column] from 0, in sorted order."""
+    ids, n_ids = np.zeros(len(rows), dtype=np.int64), 1
+    # One key per row sorts many times faster than np.unique(axis=0).
+    for column in rows.T if rows.ndim == 2 else [rows]:
+        digits = _ranks(column)
+        base = int(digits.max(initial=0)) + 1
+        if n_ids * base > np.iinfo(np.int64).max:
+            ids, n_ids = _ranks(ids), len(ids)
+        ids, n_ids = ids * base + digits, n_ids * base
+    return _ranks(ids)
+
+
+def joint_ids(first: NDArray, second: NDArray) -> Ids:
+    """Number the distinct pairs of a row of `first` and the same row of `second`."""
+    first_ids, second_ids = row_ids(first), row_ids(second)
+    return _ranks(first_ids * (second_ids.max(initial=0) + 1) + second_ids)
+
+
+def first_rows(ids: Ids) -> Ids:
+    """Return the first row that has each id, in row order."""
+    return np.sort(np.unique(ids, return_index=True)[1])
+
+
+def without_repeats(language: Language) -> Language:
+    """Keep each (meaning, message) once: a row and its repeat would count like a self-pair."""
+    rows = first_rows(joint_ids(language.meanings, language.messages))
+    return language if len(rows) == len(language) else language.take(rows)
+
+
+def _ranks(values: NDArray) -> Ids:
+    if values.dtype == np.int64 and len(values):
+        low = int(values.min())
+        if int(values.max()) - low <= 4 * len(values):  # counting beats sorting
+            offsets = values - low
+            return (np.cumsum(np.bincount(offsets) > 0) - 1)[offsets]
+    return np.unique(values, return_inverse=True)[1]

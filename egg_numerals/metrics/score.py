@@ -1,0 +1,38 @@
+"""A measured value that says when it is an estimate, and why it is missing."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from egg_numerals.errors import InputError
+
+
+class Undefined(InputError):
+    """A metric has no value for this language. The message says why."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """`value` is None where the metric is undefined, and then `reason` says why.
+
+    An estimate has a 95% `interval` for the exact value; an exact value has none.
+    """
+
+    value: float | None
+    interval: tuple[float, float] | None = None
+    reason: str | None = None
+
+    @classmethod
+    def of(cls, metric: Callable[..., float], *arguments: object) -> "Score":
+        """Call a metric, and keep the reason if it is undefined."""
+        try:
+            return cls(metric(*arguments))
+        except Undefined as undefined:
+            return cls(None, reason=str(undefined))
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.interval is not None
+
+    def __float__(self) -> float:
+        return math.nan if self.value is None else self.value

@@ -1,0 +1,107 @@
+"""Whether a topsim could be chance. Pairs share meanings, so the test permutes meanings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egg_numerals.errors import InputError
+from egg_numerals.languages import Language
+from egg_numerals.languages.grouping import Ids, first_rows, row_ids
+from egg_numerals.metrics.correlation import Tally, check_correlation
+from egg_numerals.metrics.distances import Distance, Space, meaning_space, message_space
+from egg_numerals.metrics.score import Undefined
+
+PERMUTATIONS = 999
+MAX_TESTED = 300
+
+
+@dataclass(frozen=True)
+class Significance:
+    """A correlation on `n_meanings` meanings and its p-value, or the reason why there is none."""
+
+    statistic: float | None = None
+    p_value: float | None = None
+    n_meanings: int = 0
+    is_subsample: bool = False
+    reason: str | None = None
+
+
+def mantel_test(
+    language: Language,
+    meaning_distance: Distance = "hamming",
+    message_distance: Distance = "edit",
+    correlation: str = "spearman",
+    *,
+    permutations: int = PERMUTATIONS,
+    max_meanings: int = MAX_TESTED,
+    seed: int = 0,
+) -> Significance:
+    """Ask how often dealing the messages out at random gives at least this topsim.
+
+    Each meaning takes part once, and a seeded subsample stands in for more than `max_meanings`.
+    """
+    check_correlation(correlation)
+    check_test_size(permutations, max_meanings)
+    rng = np.random.default_rng(seed)
+    rows = one_row_per_meaning(language, rng)
+    tested = language.take(rows[:max_meanings])
+    size = len(tested), len(tested) < len(rows)
+    try:
+        meaning, message = standardized_matrices(
+            meaning_space(tested.meanings, meaning_distance),
+            message_space(tested.messages, message_distance),
+            correlation,
+        )
+    except Undefined as reason:
+        return Significance(None, None, *size, reason=str(reason))
+    scores = np.array(
+        [
+            # The matrices are symmetric, and taking rows is faster than taking columns.
+            np.einsum("ij,ij", meaning.take(order, axis=0), message.take(np.argsort(order), 0).T)
+            / 2
+            for order in shuffles(len(tested), permutations, rng)
+        ]
+    )
+    return Significance(float(scores[0]), p_value(scores), *size)
+
+
+def standardized_matrices(
+    meanings: Space, messages: Space, correlation: str = "spearman"
+) -> tuple[NDArray, NDArray]:
+    """Return two matrices [row, row] whose products, over unordered pairs, sum to the topsim."""
+    is_pair = ~np.tri(len(meanings), dtype=bool)
+    tally = Tally(meanings.matrix()[is_pair], messages.matrix()[is_pair], np.ones(is_pair.sum()))
+    upper = np.zeros((2, *is_pair.shape))
+    upper[0][is_pair], upper[1][is_pair] = tally.standardized(correlation)
+    return upper[0] + upper[0].T, upper[1] + upper[1].T
+
+
+def check_test_size(permutations: int, max_meanings: int) -> None:
+    if permutations < 1 or max_meanings < 3:
+        raise InputError(
+            "a test needs at least 1 permutation and 3 meanings, "
+            f"got {permutations} and {max_meanings}"
+        )
+
+
+def one_row_per_meaning(language: Language, rng: np.random.Generator) -> Ids:
+    """Draw a row for each distinct meaning, and shuffle them: repeats are not fresh evidence."""
+    meanings = row_ids(language.meanings)
+    order = rng.permutation(len(language))
+    drawn = order[first_rows(meanings[order])]
+    # Sorting first makes the result the same for any order of a table's rows.
+    return rng.permutation(drawn[np.argsort(meanings[drawn])])
+
+
+def shuffles(n_rows: int, permutations: int, rng: np.random.Generator) -> Iterator[Ids]:
+    """Yield the true order of the rows, and then random ones."""
+    yield np.arange(n_rows)
+    for _ in range(permutations):
+        yield rng.permutation(n_rows)
+
+
+def p_value(scores: NDArray) -> float:
+    """Return the share of scores that reach the first, the true one: never 0."""
+    return float((scores >= scores[0] - 1e-12).mean())
