@@ -1,0 +1,68 @@
+"""Ways to predict a count's word from the words of other counts, and how well they do.
+
+Every account is linear, so its squared error is the sum of one matrix [count, count] times
+a likeness. That makes every account under every shuffle a single matrix product.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from egg_numerals.metrics.numerals.profiles import Likeness
+
+
+@dataclass(frozen=True)
+class Account:
+    """`errors` [count, count] turns a likeness into the share of the variation that is missed."""
+
+    errors: NDArray[np.float64]
+    n_parts: int = 0
+
+    def fit(self, likeness: Likeness) -> float:
+        return float(1 - np.sum(self.errors * likeness))
+
+
+def by_factors(factors: Iterable[NDArray]) -> Account | None:
+    """Predict a word as a sum of parts, one for each value of each factor [count].
+
+    The error is that of generalised cross-validation. With as many parts as counts nothing is
+    predicted, and the result is None.
+    """
+    design = np.hstack([factor[:, None] == np.unique(factor) for factor in factors]).astype(float)
+    variances, directions = np.linalg.eigh(design.T @ design)
+    kept = variances > 1e-8
+    basis = design @ (directions[:, kept] / np.sqrt(variances[kept]))
+    n_counts, n_parts = basis.shape
+    if n_parts >= n_counts:
+        return None
+    misses = np.eye(n_counts) - basis @ basis.T
+    return Account(misses * ((n_counts - 1) / (n_counts - n_parts)) ** 2, n_parts)
+
+
+def by_neighbours(n_counts: int) -> Account:
+    """Predict a word as the mean of the words for the next smaller and the next larger count."""
+    neighbours = np.eye(n_counts, k=1) + np.eye(n_counts, k=-1)
+    misses = np.eye(n_counts) - neighbours / neighbours.sum(axis=1, keepdims=True)
+    return Account(misses.T @ misses * ((n_counts - 1) / n_counts) ** 2)
+
+
+def packed(accounts: Iterable[Account]) -> NDArray[np.float32]:
+    """Return [account, pair of counts], each pair once: the matrices are symmetric."""
+    stack = np.array([account.errors for account in accounts], dtype=np.float32)
+    first, second = np.triu_indices(stack.shape[1])
+    return stack[:, first, second] * np.where(first == second, 1, 2).astype(np.float32)
+
+
+def fits(
+    accounts: NDArray[np.float32], views: Iterable[Likeness], orders: NDArray
+) -> NDArray[np.float32]:
+    """Score packed accounts, each in the view that suits it best, as [order, account].
+
+    A fit is 1 when the words are predicted exactly, and 0 when the average word does as well.
+    """
+    n_counts = orders.shape[1]
+    first, second = np.triu_indices(n_counts)
+    pairs = (orders * n_counts).take(first, axis=1) + orders.take(second, axis=1)
+    return 1 - np.min([view.astype(np.float32).take(pairs) @ accounts.T for view in views], axis=0)
