@@ -4,7 +4,7 @@ Every account is linear, so its squared error is the sum of one matrix [count, c
 a likeness. That makes every account under every shuffle a single matrix product.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,18 +13,26 @@ from numpy.typing import NDArray
 from egg_numerals.metrics.numerals.profiles import Likeness
 
 
+# A factor's value where nothing need be said, such as a leading zero.
+UNSAID = -1
+
+
 @dataclass(frozen=True)
 class Account:
-    """`errors` [count, count] turns a likeness into the share of the variation that is missed."""
+    """`errors` [count, count] turns a likeness into the share of the variation that is missed.
+
+    `cost` is the price of listing the account's parts, each as dear as one unexplained word.
+    """
 
     errors: NDArray[np.float64]
-    n_parts: int = 0
+    cost: float = 0.0
 
-    def fit(self, likeness: Likeness) -> float:
-        return float(1 - np.sum(self.errors * likeness))
+    def saving(self, likeness: Likeness) -> float:
+        """Return the fit less the cost: how much shorter the account makes a description."""
+        return float(1 - np.sum(self.errors * likeness) - self.cost)
 
 
-def by_factors(factors: Iterable[NDArray]) -> Account | None:
+def by_factors(factors: Sequence[NDArray]) -> Account | None:
     """Predict a word as a sum of parts, one for each value of each factor [count].
 
     The error is that of generalised cross-validation. With as many parts as counts nothing is
@@ -38,7 +46,10 @@ def by_factors(factors: Iterable[NDArray]) -> Account | None:
     if n_parts >= n_counts:
         return None
     misses = np.eye(n_counts) - basis @ basis.T
-    return Account(misses * ((n_counts - 1) / (n_counts - n_parts)) ** 2, n_parts)
+    # Silence is free to list, so it adds nothing to the price of a zero.
+    n_free = sum(UNSAID in factor and 0 in factor for factor in factors)
+    inflation = ((n_counts - 1) / (n_counts - n_parts)) ** 2
+    return Account(misses * inflation, (n_parts - n_free) / n_counts)
 
 
 def by_neighbours(n_counts: int) -> Account:

@@ -82,4 +82,5 @@ def _entropies(labels: NDArray) -> NDArray[np.float64]:
     np.not_equal(ordered[:, 1:], ordered[:, :-1], out=starts_run[:, 1:])
     starts = np.flatnonzero(starts_run)
     shares = np.diff(starts, append=labels.size) / labels.shape[1]
-    return np.bincount(starts // labels.shape[1], weights=-shares * np.log2(shares))
+    first_runs = np.flatnonzero(starts % labels.shape[1] == 0)
+    return np.add.reduceat(-shares * np.log2(shares), first_runs)

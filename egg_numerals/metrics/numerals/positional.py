@@ -8,11 +8,9 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
-from egg_numerals.metrics.numerals.accounts import by_factors, fits, packed
+from egg_numerals.metrics.numerals.accounts import UNSAID, Account, by_factors, fits, packed
 from egg_numerals.metrics.numerals.evidence import TIE, Evidence
 from egg_numerals.metrics.numerals.profiles import Profiles
-
-_LEADING_ZERO = -1
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class Radix:
         while rest.any():
             leading = rest == 0
             rest, digits = np.divmod(rest, next(steps))
-            places.append(np.where(leading, _LEADING_ZERO, digits))
+            places.append(np.where(leading, UNSAID, digits))
         return places
 
 
@@ -49,20 +47,20 @@ class BaseSearch:
 
 @dataclass(frozen=True)
 class _Candidates:
-    radices: list[Radix]
+    radices: tuple[Radix, ...]
     accounts: NDArray[np.float32]
-    n_parts: NDArray[np.int64]
+    costs: NDArray[np.float64]
 
 
 def search_bases(profiles: Profiles, orders: NDArray, level: float) -> BaseSearch:
     """Choose, for each order of the words, the radix that describes them most briefly.
 
-    A description lists parts and exceptions, and a part costs as much as one unexplained word.
-    So a few irregular words do not turn base 5 into base 25, which could absorb them.
+    Parts have a cost, so a few irregular words do not turn base 5 into base 25, which could absorb
+    them. A tie goes to the first candidate: the smallest origin, then the smallest base.
     """
     candidates = _candidates(tuple(profiles.counts.tolist()))
     scores = fits(candidates.accounts, profiles.likeness, orders)
-    savings = scores - candidates.n_parts / len(profiles.counts)
+    savings = scores - candidates.costs
     best = np.argmax(savings >= savings.max(axis=1, keepdims=True) - TIE, axis=1)
     radix = candidates.radices[best[0]]
     evidence = Evidence.from_scores(scores[np.arange(len(orders)), best], level)
@@ -71,31 +69,31 @@ def search_bases(profiles: Profiles, orders: NDArray, level: float) -> BaseSearc
 
 def _radices(counts: NDArray[np.int64]) -> Iterator[Radix]:
     """Yield every base whose digits can each turn up twice, with each divisor as a sub-base."""
-    for origin in sorted({0, int(counts[0])}):
+    smallest = int(counts[0])
+    for origin in sorted({0, min(1, smallest), smallest}):
         for base in range(2, (len(counts) + 1) // 2 + 1):
             yield Radix(base, None, origin)
-            # With its square root as the sub-base, a base would be that root under another name.
-            divisors = (d for d in range(2, base) if base % d == 0 and d * d != base)
-            yield from (Radix(base, divisor, origin) for divisor in divisors)
+            yield from (Radix(base, part, origin) for part in range(2, base) if base % part == 0)
 
 
 @lru_cache(maxsize=2)  # kinds, generations and the languages of a table share their counts
 def _candidates(distinct_counts: tuple[int, ...]) -> _Candidates:
     counts = np.array(distinct_counts)
-    accounts = {
-        radix: account
-        for radix in _radices(counts)
-        if (account := by_factors(radix.digits(counts)))
-    }
-    n_parts = np.array([account.n_parts for account in accounts.values()])
-    return _Candidates(list(accounts), packed(accounts.values()), n_parts)
+    # Some radices predict exactly alike, as 4 does and 16 with sub-base 4. Keep the first.
+    probe = np.sin(np.arange(len(counts)) ** 2)
+    distinct: dict[float, tuple[Radix, Account]] = {}
+    for radix in _radices(counts):
+        if account := by_factors(radix.digits(counts)):
+            distinct.setdefault(round(probe @ account.errors @ probe, 7), (radix, account))
+    radices, accounts = zip(*distinct.values(), strict=True)
+    return _Candidates(radices, packed(accounts), np.array([account.cost for account in accounts]))
 
 
 def _needs_every_part(radix: Radix, profiles: Profiles) -> bool:
-    """Say whether the last digit and the higher ones each help to predict symbols in place.
+    """Say whether the last digit and the higher ones each earn their cost.
 
-    This rules out codes that only cycle or only give a count's block, and rough tallies, whose
-    number of strokes is a sum over the digits of any base.
+    This rules out codes that only cycle or only give a count's block, and rough tallies, in which
+    the last digit hardly matters.
     """
     digits = radix.digits(profiles.counts)
     n_low = 2 if radix.sub_base else 1
@@ -103,5 +101,5 @@ def _needs_every_part(radix: Radix, profiles: Profiles) -> bool:
         return False
     whole, low, high = map(by_factors, (digits, digits[:n_low], digits[n_low:]))
     assert whole and low and high  # the whole is a candidate, and its halves have fewer parts
-    views = profiles.likeness_by_place
-    return any(whole.fit(view) > max(low.fit(view), high.fit(view)) + TIE for view in views)
+    view = max(profiles.likeness, key=whole.saving)
+    return whole.saving(view) > max(low.saving(view), high.saving(view))

@@ -1,6 +1,6 @@
 """What the messages for each count of one kind contain, averaged over the other kinds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,8 @@ from egg_numerals.languages.grouping import row_ids
 
 # [count, count]: the inner products of centred profiles, scaled to a trace of 1.
 Likeness = NDArray[np.float64]
+
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -41,28 +43,21 @@ class Profiles:
         return self.average(self.language.messages)
 
     @cached_property
-    def likeness_by_place(self) -> list[Likeness]:
-        """Compare symbols place by place from the start, and from the end if lengths vary."""
+    def likeness(self) -> list[Likeness]:
+        """One likeness for each view of the messages in which the counts differ."""
+        centred = (view - view.mean(axis=0) for view in self._views())
+        products = (view @ view.T for view in centred)
+        return [product / product.trace() for product in products if product.trace() > _ROUNDING]
+
+    def _views(self) -> Iterator[NDArray[np.float64]]:
+        """Yield profiles [count, feature]: by place from the start, from the end, and unordered."""
         messages, lengths = self.language.messages, self.language.lengths
         width = messages.shape[1]
-        places = [np.arange(width)]
+        from_start = np.arange(width)
+        yield self.average(np.where(messages == PAD, PAD, messages * width + from_start))
         if np.ptp(lengths):
-            places.append(lengths[:, None] - 1 - np.arange(width))
-        views = (np.where(messages == PAD, PAD, messages * width + place) for place in places)
-        return _likenesses(map(self.average, views))
-
-    @cached_property
-    def likeness(self) -> list[Likeness]:
-        """Add the view without order, in which joining two words adds up their profiles.
-
-        If that view has a single axis it can only show a tally, and digits fit it by luck.
-        """
-        unordered = _likenesses([self.copies])
-        has_axes = (view for view in unordered if np.linalg.matrix_rank(view, 1e-9) > 1)
-        return [*self.likeness_by_place, *has_axes]
-
-
-def _likenesses(views: Iterable[NDArray]) -> list[Likeness]:
-    """Map each view [count, feature] to its likeness, unless all counts look the same in it."""
-    centred = (view - view.mean(axis=0) for view in views)
-    return [view @ view.T / total for view in centred if (total := np.square(view).sum()) > 1e-12]
+            from_end = lengths[:, None] - 1 - from_start
+            yield self.average(np.where(messages == PAD, PAD, messages * width + from_end))
+        # With a single axis this view can only show a tally, and digits would fit it by luck.
+        if np.linalg.matrix_rank(self.copies - self.copies[0], _ROUNDING) > 1:
+            yield self.copies

@@ -20,7 +20,9 @@ def usual_rows(groups: NDArray, values: NDArray) -> tuple[NDArray[np.int64], NDA
 
     A tie goes to the value met first: going by symbol would make random languages look alike.
     """
-    _, rows, times = np.unique(joint_ids(groups, values), return_index=True, return_counts=True)
+    _, rows, times = np.unique(
+        joint_ids(groups, row_ids(values)), return_index=True, return_counts=True
+    )
     commonest_first = np.lexsort([rows, -times, groups[rows]])
     _, heads = np.unique(groups[rows[commonest_first]], return_index=True)
     return rows[commonest_first[heads]], times[commonest_first[heads]]

@@ -1,6 +1,6 @@
 """Put each finding of a reading into a sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
 from egg_numerals.metrics.numerals.carriers import CarrierSearch
@@ -8,8 +8,7 @@ from egg_numerals.metrics.numerals.evidence import MOST, Evidence
 from egg_numerals.metrics.numerals.kinds import Code, KindReading
 from egg_numerals.metrics.numerals.lexicon import Lexicon
 
-_WORDS_SHOWN = 12
-_POSITIONS_SHOWN = 12
+_WORDS_SHOWN = 10
 
 _VERDICTS: dict[Code, str] = {
     "tally": "The code is a tally: each object adds a stroke.",
@@ -29,16 +28,17 @@ def verdict(code: Code, base: int | None) -> str:
 def positions(search: CarrierSearch) -> Iterator[str]:
     if not search.carriers:
         yield f"No position carries a kind: the best tells {_versus(search.strongest, ' bits')}."
-    by_position = [list(group) for _, group in groupby(search.carriers, lambda c: c.position)]
-    for main, *others in by_position[:_POSITIONS_SHOWN]:
-        rest = ", ".join(f"{other.kind} ({other.share:.0%})" for other in others)
+    for name in dict.fromkeys(carrier.kind for carrier in search.carriers):
+        carriers = [carrier for carrier in search.carriers if carrier.kind == name]
+        mostly = [carrier.position for carrier in carriers if carrier.share > MOST]
+        partly = [carrier.position for carrier in carriers if carrier.share <= MOST]
+        degrees = (("by", mostly), ("in part by", partly))
+        where = " and ".join(f"{by} {_places(places)}" for by, places in degrees if places)
+        best = max(carriers, key=lambda carrier: carrier.share)
         yield (
-            f"Position {main.position} {'carries' if main.share > MOST else 'partly carries'} "
-            f"{main.kind}, which explains {main.share:.0%} of it: {_versus(main.evidence, ' bits')}."
-            + (f" It also tells of {rest}." if others else "")
+            f"{name} is carried {where}. It explains {best.share:.0%} of position "
+            f"{best.position}: {_versus(best.evidence, ' bits')}."
         )
-    if len(by_position) > _POSITIONS_SHOWN:
-        yield f"Later positions that tell of a kind: {len(by_position) - _POSITIONS_SHOWN}."
 
 
 def kind(reading: KindReading) -> Iterator[str]:
@@ -70,8 +70,7 @@ def _finding(reading: KindReading) -> str:
 
 
 def _lexicon(reading: KindReading, lexicon: Lexicon) -> str:
-    places = reading.positions or ()
-    where = f" at position{'s' * (len(places) > 1)} {', '.join(map(str, places))}" * bool(places)
+    where = f" at {_places(reading.positions)}" if reading.positions else ""
     usage = f" (used in {lexicon.consistency:.0%} of messages)" * (lexicon.consistency < 1)
     shown = islice(lexicon.words.items(), _WORDS_SHOWN)
     entries = ", ".join(f'{count} "{" ".join(word)}"' for count, word in shown)
@@ -79,6 +78,13 @@ def _lexicon(reading: KindReading, lexicon: Lexicon) -> str:
     return (
         f"Words for {reading.kind}{where}{usage}: {entries}{f' and {n_more} more' * (n_more > 0)}."
     )
+
+
+def _places(positions: Sequence[int]) -> str:
+    """Spell rising positions with their runs closed up: "positions 1-3, 5"."""
+    runs = ([p for _, p in run] for _, run in groupby(enumerate(positions), lambda x: x[1] - x[0]))
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"position{'s' * (len(positions) > 1)} {', '.join(spans)}"
 
 
 def _versus(evidence: Evidence, unit: str = "") -> str:
