@@ -30,7 +30,7 @@ def init(arg_parser: ArgumentParser | None = None, params: list[str] | None = No
     options = parser.parse_args(params)
     options.cuda = torch.cuda.is_available() and not options.no_cuda
     options.device = torch.device("cuda" if options.cuda else "cpu")
-    for seed_with in (random.seed, np.random.seed, torch.manual_seed):  # noqa: NPY002
+    for seed_with in (random.seed, np.random.seed, torch.manual_seed):
         seed_with(options.random_seed)
     _current[:] = [options]
     return options

@@ -1,0 +1,64 @@
+"""Dealing rounds: from the sets that the sender sees to everything else that a batch holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from egg_numerals.data.sets import SetIndex, list_objects
+from egg_numerals.errors import InputError
+
+# EGG's sender_input, labels, receiver_input and aux_input.
+Batch = tuple[Tensor, Tensor, Tensor | None, dict[str, Tensor]]
+Deal = Callable[[Tensor], Batch]
+
+
+def in_batch_rounds(counts: Tensor) -> Batch:
+    """Set-Select in which every row's candidates are the batch's own sets."""
+    return counts, torch.arange(len(counts)), counts, {}
+
+
+class SelectRounds:
+    """Set-Select with distinct distractors from `pool`, and the target at a random place."""
+
+    def __init__(self, pool: Tensor, n_distractors: int) -> None:
+        if n_distractors >= len(pool):
+            raise InputError(f"{len(pool)} meanings cannot give {n_distractors} distractors")
+        self.n_distractors = n_distractors
+        self._pool, self._index = pool, SetIndex(pool)
+
+    def __call__(self, counts: Tensor) -> Batch:
+        targets = self._index.rows(counts)[:, None]
+        others = _draw_distinct(len(counts), self.n_distractors, below=len(self._pool) - 1)
+        distractors = self._pool[others + (others >= targets)]
+        order = torch.rand(len(counts), self.n_distractors + 1).argsort(dim=1)
+        candidates = torch.cat([counts[:, None], distractors], dim=1)
+        return counts, order.argmin(dim=1), candidates.take_along_dim(order[..., None], dim=1), {}
+
+
+def _draw_distinct(n_rows: int, n_draws: int, below: int) -> Tensor:
+    """Draw a uniform subset per row with Floyd's method, whose cost does not grow with `below`."""
+    drawn = torch.empty(n_rows, n_draws, dtype=torch.long)
+    for column, top in enumerate(range(below - n_draws, below)):
+        draw = torch.randint(top + 1, (n_rows,))
+        is_taken = (drawn[:, :column] == draw[:, None]).any(dim=1)
+        drawn[:, column] = draw.masked_fill(is_taken, top)
+    return drawn
+
+
+@dataclass(frozen=True)
+class ReconstructRounds:
+    """Set-Reconstruct. The receiver sees the target only under teacher forcing."""
+
+    max_objects: int
+    teacher_forcing: bool = False
+
+    def __call__(self, counts: Tensor) -> Batch:
+        objects = list_objects(counts, self.max_objects + 1)
+        return counts, objects, objects if self.teacher_forcing else None, {}
+
+
+def count_rounds(counts: Tensor) -> Batch:
+    """Set-Reconstruct for a receiver that answers with one count per kind."""
+    return counts, counts, None, {}

@@ -1,0 +1,1 @@
+"""A whole run: its folder, its generations and what it shows. Both games' commands end up here."""

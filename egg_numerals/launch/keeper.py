@@ -1,0 +1,99 @@
+"""The coach of a run that has a folder: it stores and shows what happens."""
+
+import platform
+import time
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from importlib.metadata import version
+
+from filelock import FileLock, Timeout
+
+import egg_numerals
+from egg_numerals import engine
+from egg_numerals.errors import InputError
+from egg_numerals.launch.display import Display
+from egg_numerals.launch.egg_files import Snapshots, Tensorboard, starting_point
+from egg_numerals.launch.placement import check_is_ours
+from egg_numerals.results import Record, RunFolder
+from egg_numerals.training.checkpoints import Checkpoint
+from egg_numerals.training.coach import Coach
+from egg_numerals.training.options import Options
+
+SECONDS_BETWEEN_CHECKPOINTS = 5.0
+
+
+class Keeper(Coach):
+    """Writes nothing until the first epoch is about to start, when all input has been accepted."""
+
+    def __init__(
+        self, folder: RunFolder, options: Options, display: Display, closing: ExitStack
+    ) -> None:
+        self.folder, self.options, self.display, self._closing = folder, options, display, closing
+        self._lock = FileLock(folder.path / ".lock", blocking=False)
+        self._is_open = False
+        self._saved_at = -SECONDS_BETWEEN_CHECKPOINTS
+        if folder.is_started:
+            self._claim()
+        own = Checkpoint.load(folder.checkpoint_path) if folder.checkpoint_path.exists() else None
+        super().__init__(options.random_seed, own or starting_point(options))
+        # Records from after the checkpoint will be made again.
+        self.records = folder.records()[: own.n_records] if own else []
+        self._started_at = time.perf_counter() - (own.seconds if own else 0.0)
+        self._snapshots = Snapshots(options, self.progress.epochs_played)
+        self.tensorboard = Tensorboard(options, self.progress.epochs_played, closing)
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started_at
+
+    def record(self, record: Record) -> None:
+        self.open()
+        super().record(record)
+        self.display.record(self.records[-1])
+        self.tensorboard.add(self.records[-1], self.progress.epochs_played)
+
+    def between_epochs(self) -> None:
+        is_due = self.seconds - self._saved_at >= SECONDS_BETWEEN_CHECKPOINTS
+        if snapshot := self._snapshots.due(self.progress.epochs_played):
+            self._snapshots.add(snapshot, self.save())
+        elif is_due:
+            self.save()
+
+    def finish(self) -> None:
+        self._snapshots.add("final", self.save())
+
+    def save(self) -> Checkpoint:
+        self.open()
+        checkpoint = replace(self.checkpoint(), seconds=self.seconds)
+        # Records first: a resume can drop those that are ahead of its checkpoint.
+        self.folder.write_records(self.records)
+        checkpoint.save(self.folder.checkpoint_path)
+        self._saved_at = self.seconds
+        return checkpoint
+
+    def open(self) -> None:
+        if self._is_open:
+            return
+        if not self._lock.is_locked:
+            self._claim()
+        if not self.folder.is_started:
+            self.folder.write_config(asdict(self.options), engine.NAME, _versions())
+        self._is_open = True
+        self._closing.callback(self.display.close)
+        self.display.start(self.options, engine.NAME)
+
+    def _claim(self) -> None:
+        try:
+            self.folder.path.mkdir(parents=True, exist_ok=True)
+            self._closing.enter_context(self._lock)
+        except Timeout:
+            raise InputError(f"another process is running in {self.folder.path}") from None
+        except OSError as error:
+            raise InputError(f"cannot write to {self.folder.path}: {error.strerror}") from None
+        check_is_ours(self.folder, self.options)  # Another run may have come in the meantime.
+
+
+def _versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("torch", "numpy", "pytorch_optimizer")}
+    own = {"egg_numerals": egg_numerals.__version__, "python": platform.python_version()}
+    return own | libraries

@@ -1,0 +1,134 @@
+"""Neural iterated learning (section 3.2.4): EGG Trainers, chained over generations.
+
+Any game will do whose `sender` is an RnnSenderGS or an RnnSenderReinforce, and that has a
+`receiver`. docs/iterated-learning.md has an example.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from egg_numerals.agents import messages_of
+from egg_numerals.agents.lessons import Examples, SpeakingLesson
+from egg_numerals.agents.speech import has_end_symbol
+from egg_numerals.data import RandomBatches
+from egg_numerals.training.coach import Coach
+from egg_numerals.training.flags import checked
+from egg_numerals.training.phase import Phase
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """What happens between two spells of play. The flags of the same names say what each means."""
+
+    n_generations: int
+    bottleneck: float = 0.5
+    transmission: str = "greedy"
+    reset: str = "both"
+    learn_epochs: int = 40
+    learn_batch_size: int = 128
+    warmup_epochs: int = 3
+
+    def __post_init__(self) -> None:
+        checked(vars(self))
+
+    def renews(self, agent: str) -> bool:
+        return self.reset in (agent, "both")
+
+    def lesson_size(self, n_meanings: int) -> int:
+        return max(1, round(self.bottleneck * n_meanings))
+
+
+def iterate(
+    make_game: Callable[[], nn.Module],
+    meanings: Tensor,
+    play: Phase,
+    schedule: Schedule,
+    coach: Coach,
+) -> Iterator[Any]:
+    """Yield each generation's game once it has played.
+
+    `meanings` are the sender inputs that may be passed on, so they must hold no held-out ones.
+    """
+    game = None
+    for generation in range(coach.progress.generation, schedule.n_generations + 1):
+        if game is not None:
+            coach.reseed("transmit")
+            coach.progress.lesson = _transmit(game, meanings, schedule)
+        coach.progress.generation = generation
+        coach.reseed("birth")
+        game = _renew(game, make_game(), schedule)
+        if generation > 1 and schedule.renews("sender"):
+            _teach_sender(game, meanings, play, schedule, coach)
+        if generation > 1 and schedule.renews("receiver"):
+            _warm_up_receiver(game, play, schedule, coach)
+        coach.train(game, play)
+        yield game
+
+
+def play_on(
+    make_game: Callable[[], nn.Module], play: Phase, epochs: Sequence[int], coach: Coach
+) -> Iterator[Any]:
+    """The control: one pair plays on. Yield its game after each of the spells in `epochs`."""
+    coach.reseed("birth")
+    game = make_game().to(coach.device)
+    optimizer = play.make_optimizer(game)
+    for generation in range(coach.progress.generation, len(epochs) + 1):
+        coach.progress.generation = generation
+        spell = replace(play, n_epochs=epochs[generation - 1], stop_acc=0.0)
+        coach.train(game, spell, optimizer=optimizer)
+        yield game
+
+
+def _transmit(game: nn.Module, meanings: Tensor, schedule: Schedule) -> dict[str, Tensor]:
+    rows = torch.randperm(len(meanings))[: schedule.lesson_size(len(meanings))]
+    messages = messages_of(game, meanings[rows], sample=schedule.transmission == "sample")
+    return {"rows": rows, "messages": messages}
+
+
+def _renew(parents: nn.Module | None, game: nn.Module, schedule: Schedule) -> nn.Module:
+    for agent in ("sender", "receiver"):
+        if parents is not None and not schedule.renews(agent):
+            setattr(game, agent, getattr(parents, agent))
+    return game
+
+
+def _teach_sender(
+    game: Any, meanings: Tensor, play: Phase, schedule: Schedule, coach: Coach
+) -> None:
+    lesson = coach.progress.lesson
+    n_examples = len(lesson["rows"])
+    examples = RandomBatches(
+        torch.arange(n_examples),
+        Examples(meanings[lesson["rows"]], lesson["messages"]),
+        min(schedule.learn_batch_size, n_examples),
+        ceil(n_examples / schedule.learn_batch_size),
+    )
+    phase = replace(_before(play, "learn", schedule.learn_epochs), data=examples, update_freq=1)
+    coach.train(game, phase, trained=SpeakingLesson(game.sender, has_end_symbol(game)))
+
+
+def _warm_up_receiver(game: Any, play: Phase, schedule: Schedule, coach: Coach) -> None:
+    learning = [weights for weights in game.sender.parameters() if weights.requires_grad]
+    for weights in learning:
+        weights.requires_grad_(False)
+    coach.train(game, _before(play, "warmup", schedule.warmup_epochs))
+    for weights in learning:
+        weights.requires_grad_(True)
+
+
+def _before(play: Phase, name: str, n_epochs: int) -> Phase:
+    """A phase of fixed length that leads up to `play`, and is recorded once, at its end."""
+    return Phase(
+        play.data,
+        n_epochs,
+        name=name,
+        make_optimizer=play.make_optimizer,
+        grad_norm=play.grad_norm,
+        update_freq=play.update_freq,
+        validation_freq=n_epochs,
+    )

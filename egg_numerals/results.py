@@ -1,0 +1,122 @@
+"""The run folder: its format, writing and reading. docs/run-format.md describes the files."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from egg_numerals.errors import InputError
+from egg_numerals.files import write_text
+from egg_numerals.languages import Language, read_table, write_table
+
+FORMAT = 1
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    """The files of one run. Each is replaced whole, so a folder can be read while it trains."""
+
+    path: Path
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", Path(self.path))
+
+    @property
+    def checkpoint_path(self) -> Path:
+        return self.path / "checkpoint.pt"
+
+    @property
+    def report_path(self) -> Path:
+        return self.path / "report.html"
+
+    @property
+    def is_started(self) -> bool:
+        return (self.path / "config.json").exists()
+
+    @property
+    def is_finished(self) -> bool:
+        return (self.path / "summary.json").exists()
+
+    def generation_path(self, generation: int) -> Path:
+        return self.path / "generations" / f"{generation:04d}"
+
+    def language_path(self, generation: int | None = None) -> Path:
+        """Where the final language is, or that of one generation in a chain."""
+        folder = self.path if generation is None else self.generation_path(generation)
+        return folder / "language.csv"
+
+    def config(self) -> Record:
+        """Return `format`, `options`, `engine` and `versions`."""
+        if not self.is_started:
+            raise InputError(f"{self.path} is not a run folder: it has no config.json")
+        path = self.path / "config.json"
+        config = _parse(path.read_bytes(), str(path))
+        if "format" not in config or not isinstance(config.get("options"), dict):
+            raise InputError(f"{path} is not the config of a run: it lacks `format` or `options`")
+        if config["format"] != FORMAT:
+            raise InputError(
+                f"{path} has format {config['format']!r}, and this version reads format {FORMAT}: "
+                "upgrade egg_numerals"
+            )
+        return config
+
+    def records(self) -> list[Record]:
+        path = self.path / "metrics.jsonl"
+        lines = path.read_bytes().splitlines() if path.exists() else []
+        return [_parse(line, f"{path}, line {number}") for number, line in enumerate(lines, 1)]
+
+    def summary(self) -> Record:
+        if not self.is_finished:
+            raise InputError(f"{self.path} has not finished: run its command again to resume it")
+        path = self.path / "summary.json"
+        return _parse(path.read_bytes(), str(path))
+
+    def language(self, generation: int | None = None) -> Language:
+        path = self.language_path(generation)
+        if not path.exists():
+            is_silent = self.config()["options"].get("estimator") == "none"
+            cause = "--estimator none sends no messages" if is_silent else "it has not got that far"
+            raise InputError(f"{self.path} has no {path.relative_to(self.path)}: {cause}")
+        return read_table(path, symbols="spaces")
+
+    def write_config(self, options: Record, engine: str, versions: dict[str, str]) -> None:
+        config = {"format": FORMAT, "options": options, "engine": engine, "versions": versions}
+        write_text(self.path / "config.json", _dump(config, indent=2))
+
+    def write_records(self, records: Iterable[Record]) -> None:
+        write_text(self.path / "metrics.jsonl", "".join(map(_dump, records)))
+
+    def write_language(self, language: Language, generation: int | None = None) -> None:
+        path = self.language_path(generation)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_table(language, path)
+
+    def write_summary(self, summary: Record) -> None:
+        """Write this last: it marks the run as finished."""
+        write_text(self.path / "summary.json", _dump(summary, indent=2))
+
+
+def _dump(record: Record, indent: int | None = None) -> str:
+    return json.dumps(record, indent=indent) + "\n"
+
+
+def _parse(text: bytes, place: str) -> Record:
+    try:
+        record = json.loads(text)
+    except ValueError as error:
+        raise InputError(f"{place} is damaged: {error}") from None
+    if not isinstance(record, dict):
+        raise InputError(f"{place} is damaged: expected a JSON object")
+    return record
+
+
+def flatten(record: Record, prefix: str = "") -> Record:
+    """Join the names of nested figures with dots, as in `topsim.hamming+edit`."""
+    flat = {}
+    for name, value in record.items():
+        is_nested = isinstance(value, dict)
+        flat |= flatten(value, f"{prefix}{name}.") if is_nested else {prefix + name: value}
+    return flat

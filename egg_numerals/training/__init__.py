@@ -1,0 +1,1 @@
+"""From options to trained agents. Options, defaults and flags load without torch."""

@@ -1,0 +1,116 @@
+"""The parts of a run, built from its options."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from egg_numerals import agents, data
+from egg_numerals.engine import core
+from egg_numerals.errors import InputError
+from egg_numerals.meanings import need
+from egg_numerals.training.optimizers import make_optimizer
+from egg_numerals.training.options import Options
+from egg_numerals.training.phase import CallbackFactory, Phase
+from egg_numerals.training.randomness import reseed
+from egg_numerals.training.tasks import make_task
+
+_MAX_VALIDATED = 2000
+_VALIDATION_BATCH = 256
+_COMMON_FLAGS = "random_seed n_epochs batch_size lr vocab_size max_len update_freq validation_freq"
+
+
+def start_engine(options: Options) -> None:
+    """Set up this process for a run. Flags about files stay with us: see `Coach`."""
+    if options.fp16 and (options.no_cuda or not torch.cuda.is_available()):
+        raise InputError("--fp16 needs CUDA")
+    torch.set_num_threads(options.threads)
+    # Saturated gates make denormal gradients, which some processors multiply very slowly.
+    torch.set_flush_denormal(True)
+    torch.distributions.Distribution.set_default_validate_args(False)
+    flags = [f"--{name}={getattr(options, name)}" for name in _COMMON_FLAGS.split()]
+    switches = [f"--{name}" for name in ("no_cuda", "fp16") if getattr(options, name)]
+    core.init(params=flags + switches)
+
+
+class Experiment:
+    """The meanings of a run, and factories for its agents and its play."""
+
+    def __init__(self, options: Options) -> None:
+        self.options, self.space, self.rows = options, options.space, options.rows
+        self.meanings = torch.from_numpy(self.space.counts)
+        self.training_meanings = self.meanings[self.rows.train]
+        self.task = make_task(options, self.meanings)
+
+    def sample(self, rows: NDArray, at_most: int) -> NDArray:
+        """Return `rows`, or a part of them that depends on nothing but the run's seed."""
+        rng = np.random.default_rng(self.options.random_seed)
+        return rows if len(rows) <= at_most else np.sort(rng.choice(rows, at_most, replace=False))
+
+    def make_encoder(self) -> nn.Module:
+        o = self.options
+        if o.representation == "linear":
+            return agents.LinearEncoder(o.n_kinds, o.max_count, o.hidden_size, o.is_tuned)
+        if o.representation == "image":
+            canvas = agents.Canvas(o.n_kinds, o.max_count, o.constant_area)
+            return agents.ImageEncoder(canvas, o.hidden_size, o.is_tuned)
+        return agents.SetEncoder(o.n_kinds, o.embed_dim, o.hidden_size, o.is_tuned)
+
+    def make_sender(self) -> Any:
+        o = self.options
+        common = self.make_encoder(), o.vocab_size, o.embed_dim, o.hidden_size, o.max_len
+        if o.estimator == "gumbel":
+            sender = core.RnnSenderGS(*common, o.temperature, cell="lstm", straight_through=True)
+            return self._initialised(sender)
+        return self._initialised(core.RnnSenderReinforce(*common, cell="lstm"))
+
+    def make_receiver(self) -> Any:
+        o, head = self.options, self.task.make_head(self.make_encoder)
+        return self._initialised(
+            agents.make_receiver(head, o.vocab_size, o.embed_dim, o.hidden_size)
+        )
+
+    def make_game(self) -> agents.Game:
+        o, loss = self.options, self.task.loss
+        if o.estimator == "none":
+            encoder, head = self.make_encoder(), self.task.make_head(self.make_encoder)
+            return self._initialised(agents.DirectGame(encoder, head, loss))
+        estimator = {"reinforce": agents.Reinforce, "scst": agents.SelfCritical}.get(o.estimator)
+        return agents.SignallingGame(
+            self.make_sender(),
+            self.make_receiver(),
+            loss,
+            estimator(normalise=o.is_tuned) if estimator else None,
+            o.entropy_bonus,
+            o.variable_length,
+            o.length_cost if o.variable_length else 0.0,
+        )
+
+    def play_phase(self, callbacks: Sequence[CallbackFactory] = ()) -> Phase:
+        o, meanings = self.options, self.training_meanings
+        prior = None if o.prior == "uniform" else torch.from_numpy(need(meanings.numpy(), o.prior))
+        rounds = self.task.training_rounds(meanings)
+        validated = self.meanings[self.sample(self.rows.validation, _MAX_VALIDATED)]
+        reseed(o.random_seed, "validation")
+        return Phase(
+            data.RandomBatches(meanings, rounds, o.batch_size, o.batches_per_epoch, prior),
+            o.n_epochs,
+            data.each_once(validated, self.task.evaluation_rounds, _VALIDATION_BATCH),
+            make_optimizer=partial(make_optimizer, o),
+            lr_decay=o.lr_decay,
+            grad_norm=o.grad_norm,
+            update_freq=o.update_freq,
+            validation_freq=o.validation_freq,
+            stop_acc=o.stop_acc,
+            stop_on=o.stop_on,
+            callbacks=callbacks,
+        )
+
+    def _initialised(self, module: nn.Module) -> Any:
+        if self.options.is_tuned:
+            agents.initialise(module)
+        return module

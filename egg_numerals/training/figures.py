@@ -1,0 +1,91 @@
+"""The figures that describe a trained game, as they go into records and the summary."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from egg_numerals import agents, metrics
+from egg_numerals.agents.channel import in_mode
+from egg_numerals.languages import Language
+from egg_numerals.meanings import need
+from egg_numerals.metrics.generalisation import mean_by_count, saturation
+from egg_numerals.metrics.score import score_notes
+from egg_numerals.results import Record
+from egg_numerals.training.experiment import Experiment
+
+_BAND_EDGES = (0.2, 0.4, 0.6, 0.8)
+_BANDS = ("below 0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1.0")
+_N_DRAWN_LANGUAGES = 50
+_MAX_DRAWN_MEANINGS = 100
+
+
+def accuracies(experiment: Experiment, game: agents.Game) -> Record:
+    """Score greedy play on the training and the test meanings."""
+    task, parts = experiment.task, {"train": experiment.rows.train, "test": experiment.rows.test}
+    scored = {part: experiment.sample(rows, task.max_scored) for part, rows in parts.items()}
+    with in_mode(game, training=False):
+        scores = task.score(game, np.concatenate(list(scored.values())))
+
+    figures: Record = {}
+    by_count = {}
+    for name, values in scores.items():
+        halves = np.split(values, [len(scored["train"])])
+        for (part, rows), own in zip(scored.items(), halves, strict=True):
+            figures[f"{part}_{name}"] = float(own.mean()) if len(own) else None
+            if name == "acc":
+                counts = experiment.space.counts[rows]
+                by_count[part] = mean_by_count(counts, own, experiment.space.max_count)
+    n_scored = {part: len(rows) for part, rows in scored.items()}
+    return {**figures, "n_scored": n_scored, "acc_by_count": by_count}
+
+
+def accuracy_ceiling(experiment: Experiment) -> float | None:
+    """The best mean accuracy over the space, where there are fewer messages than meanings."""
+    o, n_meanings = experiment.options, experiment.space.size
+    lengths = range(o.max_len + 1) if o.variable_length else [o.max_len]
+    n_messages = sum((o.vocab_size - o.variable_length) ** length for length in lengths)
+    if o.estimator == "none" or n_messages >= n_meanings:
+        return None
+    # At best the messages are shared evenly, and those that share one come first, second, ...
+    return float(experiment.task.acc_at_rank(np.arange(n_meanings) // n_messages).mean())
+
+
+def whole_language(experiment: Experiment, game: agents.Game) -> Language | None:
+    if experiment.options.estimator == "none":
+        return None
+    splits = experiment.rows.names(experiment.space.size)
+    return replace(agents.language_of(game, experiment.meanings), splits=splits)
+
+
+def language_figures(experiment: Experiment, language: Language | None) -> Record:
+    if language is None:
+        return {"distinct_messages": None, "topsim": None}
+    scores = metrics.topsim_scores(language)
+    notes = {f"topsim_{kind}": note for kind, note in score_notes(scores).items() if note}
+    return {
+        "distinct_messages": metrics.distinct_share(language),
+        "mean_length": float(need(language.meanings, experiment.options.prior) @ language.lengths),
+        "saturation": saturation(language),
+        "topsim": {name: score.value for name, score in scores.items()},
+        **notes,
+    }
+
+
+def language_probabilities(experiment: Experiment, game: agents.Game, greedy: Language) -> Record:
+    """Figure 4.8: how the sender's probability is spread over languages of each topsim.
+
+    Its probabilities of all languages sum to 1, so a band's share is the chance that a language
+    drawn from it falls there. Topsim is Hamming+edit, and an undefined one is in the lowest band.
+    """
+    rows = experiment.sample(experiment.rows.train, _MAX_DRAWN_MEANINGS)
+    meanings = experiment.meanings[rows].repeat(_N_DRAWN_LANGUAGES, 1)
+    drawn = agents.language_of(game, meanings, sample=True).messages
+    topsims = [
+        metrics.topsim_score(experiment.space.counts[rows], messages).value or 0.0
+        for messages in np.split(drawn, _N_DRAWN_LANGUAGES)
+    ]
+    shares = np.bincount(np.digitize(topsims, _BAND_EDGES), minlength=len(_BANDS)) / len(topsims)
+    return {
+        "log_probability": agents.log_probability(game, greedy.take(experiment.rows.train)),
+        "topsim_bands": dict(zip(_BANDS, shares.tolist(), strict=True)),
+    }

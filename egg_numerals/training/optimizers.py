@@ -1,0 +1,39 @@
+"""The optimiser of a run, with a rate for each part of the agents."""
+
+import torch
+from pytorch_optimizer import SOAP
+from torch import nn
+
+from egg_numerals.training.options import Options
+
+_TUNED_BETAS = 0.9, 0.98
+_SOAP_LARGEST_SIDE = 512
+
+
+def make_optimizer(options: Options, module: nn.Module) -> torch.optim.Optimizer:
+    """Return the optimiser for the weights of `module` that are not frozen."""
+    # The first prefix that fits decides.
+    rates = {
+        "sender.agent.": options.encoder_rate,
+        "sender.hidden_to_output.": options.output_rate,
+        "sender.": options.encoder_rate if options.estimator == "none" else options.generator_rate,
+        "": 1.0,
+    }
+    parts: dict[str, list[nn.Parameter]] = {}
+    for name, weights in module.named_parameters():
+        if weights.requires_grad:
+            parts.setdefault(next(filter(name.startswith, rates), ""), []).append(weights)
+    groups = [{"params": part, "lr": options.lr * rates[prefix]} for prefix, part in parts.items()]
+
+    betas = _TUNED_BETAS if options.is_tuned else (0.9, 0.999)
+    if options.optimizer == "adam":
+        return torch.optim.Adam(groups, betas=betas, fused=True)
+    if options.optimizer == "soap":
+        return SOAP(
+            groups,
+            betas=betas,
+            shampoo_beta=0.95,
+            weight_decay=0.0,
+            max_precondition_dim=_SOAP_LARGEST_SIDE,
+        )
+    return {"sgd": torch.optim.SGD, "adagrad": torch.optim.Adagrad}[options.optimizer](groups)

@@ -1,0 +1,215 @@
+"""Everything that describes a run. Each field is a flag, and is saved in config.json."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any, NamedTuple
+
+from egg_numerals.meanings import PRIORS, SPLITS, MeaningSpace, Split, split_space
+
+GAMES = ("set_select", "set_reconstruct")
+
+
+class Condition(NamedTuple):
+    """When an option has any effect."""
+
+    words: str
+    holds: Callable[["Options"], bool]
+
+
+_SELECT = Condition("Set-Select", lambda o: o.game == "set_select")
+_RECONSTRUCT = Condition("Set-Reconstruct", lambda o: o.game == "set_reconstruct")
+_DECODER = Condition(
+    "Set-Reconstruct with --head sequence", lambda o: _RECONSTRUCT.holds(o) and o.head == "sequence"
+)
+_CHANNEL = Condition("an --estimator other than none", lambda o: o.estimator != "none")
+_GUMBEL = Condition("--estimator gumbel", lambda o: o.estimator == "gumbel")
+_IMAGE = Condition("--representation image", lambda o: o.representation == "image")
+_VARIABLE = Condition("--variable_length", lambda o: o.variable_length)
+_STOP = Condition("--stop_acc above 0", lambda o: o.stop_acc > 0)
+_CHAIN = Condition("--n_generations above 1", lambda o: o.n_generations > 1)
+_TENSORBOARD = Condition("--tensorboard", lambda o: o.tensorboard)
+_DISTRIBUTED = Condition("distributed training, which these games do not do", lambda o: False)
+
+
+def _option(
+    default: Any,
+    help: str,
+    *,
+    choices: tuple[str, ...] | None = None,
+    within: tuple[float, float] = (0, inf),
+    needs: Condition | None = None,
+    scaled: bool = False,
+    placement: bool = False,
+) -> Any:
+    """Describe a flag.
+
+    A `scaled` default is replaced by `defaults.py`. A `placement` option says where and on what a
+    run works, not what it computes, so it may change when the run resumes.
+    """
+    return field(default=default, metadata=dict(locals()))
+
+
+_TINY = 1e-12
+
+
+@dataclass(frozen=True)
+class Options:
+    """The resolved options of a run. `defaults.resolve` makes them from the given flags."""
+
+    game: str
+
+    n_kinds: int = _option(4, "kinds of object", within=(1, inf))
+    max_count: int = _option(9, "counts run from 0 to this", within=(1, inf))
+    split: str = _option("random", "which meanings are held out", choices=SPLITS)
+    prior: str = _option("uniform", "how often each count occurs in training", choices=PRIORS)
+    representation: str = _option("set", "how agents see a set", choices=("set", "linear", "image"))
+    constant_area: bool = _option(False, "give every picture the same ink", needs=_IMAGE)
+
+    estimator: str = _option(
+        "gumbel",
+        "how the sender learns; none is the baseline with no channel",
+        choices=("gumbel", "reinforce", "scst", "none"),
+    )
+    vocab_size: int = _option(10, "number of symbols", within=(2, 10_000), needs=_CHANNEL)
+    max_len: int = _option(6, "symbols per message", within=(1, 200), needs=_CHANNEL, scaled=True)
+    variable_length: bool = _option(False, "let symbol 0 end a message", needs=_CHANNEL)
+    length_cost: float = _option(0.0, "loss per symbol sent", needs=_VARIABLE)
+    temperature: float = _option(
+        2.0, "of the Gumbel-softmax", within=(_TINY, inf), needs=_GUMBEL, scaled=True
+    )
+    entropy_bonus: float = _option(
+        0.0, "reward per nat of a symbol's entropy", needs=_CHANNEL, scaled=True
+    )
+
+    n_distractors: int = _option(
+        14, "distractors at evaluation", within=(1, 1000), needs=_SELECT, scaled=True
+    )
+    train_distractors: int = _option(
+        0,
+        "distractors in training; 0 means the rest of the batch",
+        within=(0, 1000),
+        needs=_SELECT,
+        scaled=True,
+    )
+    head: str = _option(
+        "sequence",
+        "answer object by object, or with one count per kind",
+        choices=("sequence", "count"),
+        needs=_RECONSTRUCT,
+    )
+    decoder_input: str = _option(
+        "target",
+        "what the decoder is fed in training",
+        choices=("target", "own"),
+        needs=_DECODER,
+        scaled=True,
+    )
+
+    preset: str = _option(
+        "tuned", "thesis gives the author's sizes and settings", choices=("tuned", "thesis")
+    )
+    hidden_size: int = _option(64, "size of each LSTM", within=(2, 4096), scaled=True)
+    embed_dim: int = _option(16, "size of each embedding", within=(1, 4096), scaled=True)
+
+    random_seed: int = _option(
+        0, "decides the split, the weights and every draw", within=(0, 2**32 - 1), scaled=True
+    )
+    n_epochs: int = _option(1, "epochs of play, per generation", within=(1, inf), scaled=True)
+    batches_per_epoch: int = _option(0, "length of an epoch", within=(1, 10_000), scaled=True)
+    batch_size: int = _option(128, "rounds per batch", within=(1, 16_384), scaled=True)
+    update_freq: int = _option(1, "batches per weight update", within=(1, 10_000))
+    validation_freq: int = _option(1, "epochs between validations; 0 for none")
+    optimizer: str = _option(
+        "adam", "how weights are updated", choices=("adam", "soap", "sgd", "adagrad"), scaled=True
+    )
+    lr: float = _option(1e-3, "learning rate of the receiver", within=(_TINY, inf), scaled=True)
+    encoder_rate: float = _option(1.0, "rate of the sender's encoder, times --lr", scaled=True)
+    generator_rate: float = _option(
+        1.0, "rate of the sender's LSTM, times --lr", needs=_CHANNEL, scaled=True
+    )
+    output_rate: float = _option(
+        1.0, "rate of the sender's output layer, times --lr", needs=_CHANNEL, scaled=True
+    )
+    lr_decay: float = _option(
+        0.0, "last share of the epochs, over which the rates fall to 0", within=(0, 1), scaled=True
+    )
+    grad_norm: float = _option(0.0, "clip the gradient to this norm; 0 for never", scaled=True)
+    stop_acc: float = _option(
+        0.0, "stop playing at this accuracy; 0 for never", within=(0, 1), scaled=True
+    )
+    stop_on: str = _option(
+        "validation",
+        "the accuracy that --stop_acc watches; train is a moving average",
+        choices=("validation", "train"),
+        needs=_STOP,
+        scaled=True,
+    )
+    fp16: bool = _option(False, "train in mixed precision, on CUDA")
+    callback: tuple[str, ...] = _option(
+        (), "an EGG callback, as in 'egg.core.TemperatureUpdater(sender, decay=0.9)'; repeatable"
+    )
+    load_from_checkpoint: str = _option("", "go on from this checkpoint file or run folder")
+
+    n_generations: int = _option(1, "above 1, iterated learning", within=(1, 9999))
+    bottleneck: float = _option(
+        0.5,
+        "share of the training meanings that is passed on",
+        within=(_TINY, 1),
+        needs=_CHAIN,
+        scaled=True,
+    )
+    transmission: str = _option(
+        "greedy", "how messages are passed on", choices=("greedy", "sample"), needs=_CHAIN
+    )
+    reset: str = _option(
+        "both", "which agents are new", choices=("both", "sender", "receiver"), needs=_CHAIN
+    )
+    learn_epochs: int = _option(
+        1, "passes of a new sender over its lesson", needs=_CHAIN, scaled=True
+    )
+    learn_batch_size: int = _option(
+        128, "batch size of the lesson", within=(1, 16_384), needs=_CHAIN, scaled=True
+    )
+    warmup_epochs: int = _option(
+        1, "epochs of a new receiver against a frozen sender", needs=_CHAIN, scaled=True
+    )
+    control: bool = _option(
+        False, "one pair plays for all the steps that the chain may take", needs=_CHAIN
+    )
+    control_of: str = _option(
+        "", "the same, for the steps that the chain in this run folder took", needs=_CHAIN
+    )
+
+    run_dir: str = _option("", "the run folder (default: a new one under runs/)", placement=True)
+    checkpoint_dir: str = _option("", "where numbered checkpoints go", placement=True)
+    checkpoint_freq: int = _option(0, "epochs between numbered checkpoints", placement=True)
+    keep_checkpoints: int = _option(
+        5, "how many numbered checkpoints stay", within=(1, inf), placement=True
+    )
+    preemptable: bool = _option(
+        False, "use a folder that the same command finds again", placement=True
+    )
+    tensorboard: bool = _option(False, "log to TensorBoard", placement=True)
+    tensorboard_dir: str = _option(
+        "", "where its logs go (default: the run folder)", needs=_TENSORBOARD, placement=True
+    )
+    threads: int = _option(1, "CPU threads", within=(1, 1024), placement=True)
+    no_cuda: bool = _option(False, "stay on the CPU", placement=True)
+    distributed_port: int = _option(
+        18363, "one of EGG's common flags", needs=_DISTRIBUTED, placement=True
+    )
+
+    @property
+    def space(self) -> MeaningSpace:
+        return MeaningSpace(self.n_kinds, self.max_count)
+
+    @property
+    def rows(self) -> Split:
+        """The training, validation and test rows of `space`."""
+        return split_space(self.space, self.split, self.random_seed)
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether agents get layer norm, tuned starting weights and normalised REINFORCE."""
+        return self.preset == "tuned"
