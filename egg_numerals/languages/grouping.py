@@ -10,9 +10,11 @@ Ids = NDArray[np.int64]
 
 def row_ids(rows: NDArray) -> Ids:
     """Number the distinct rows of [row] or [row, column] from 0, in sorted order."""
+    if rows.ndim == 1:
+        return _ranks(rows)
     ids, n_ids = np.zeros(len(rows), dtype=np.int64), 1
     # One key per row sorts many times faster than np.unique(axis=0).
-    for column in rows.T if rows.ndim == 2 else [rows]:
+    for column in rows.T:
         digits = _ranks(column)
         base = int(digits.max(initial=0)) + 1
         if n_ids * base > np.iinfo(np.int64).max:
@@ -21,10 +23,9 @@ def row_ids(rows: NDArray) -> Ids:
     return _ranks(ids)
 
 
-def joint_ids(first: NDArray, second: NDArray) -> Ids:
-    """Number the distinct pairs of a row of `first` and the same row of `second`."""
-    first_ids, second_ids = row_ids(first), row_ids(second)
-    return _ranks(first_ids * (second_ids.max(initial=0) + 1) + second_ids)
+def joint_ids(first: Ids, second: Ids) -> Ids:
+    """Number the distinct pairs in two numberings of the same rows."""
+    return _ranks(first * (second.max(initial=0) + 1) + second)
 
 
 def first_rows(ids: Ids) -> Ids:
@@ -34,12 +35,13 @@ def first_rows(ids: Ids) -> Ids:
 
 def without_repeats(language: Language) -> Language:
     """Keep each (meaning, message) once: a row and its repeat would count like a self-pair."""
-    rows = first_rows(joint_ids(language.meanings, language.messages))
+    rows = first_rows(joint_ids(row_ids(language.meanings), row_ids(language.messages)))
     return language if len(rows) == len(language) else language.take(rows)
 
 
 def _ranks(values: NDArray) -> Ids:
     if values.dtype == np.int64 and len(values):
+        values = np.ascontiguousarray(values)
         low = int(values.min())
         if int(values.max()) - low <= 4 * len(values):  # counting beats sorting
             offsets = values - low

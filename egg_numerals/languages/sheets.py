@@ -14,11 +14,11 @@ from egg_numerals.errors import InputError
 from egg_numerals.meanings import MAX_MEANINGS
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
+WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 MAX_BYTES = 500_000_000
 MAX_HEADER_LINE = 50
 
 _DELIMITERS = ",;\t|"
-_WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 _INDEX_NAME = re.compile(r"(Unnamed: \d+)?")  # blank, or as pandas renames a blank
 
 
@@ -66,7 +66,7 @@ def _fault(path: Path, line: int, problem: str) -> InputError:
 
 
 def _read_text(path: Path, encoding: str) -> str:
-    if path.suffix.lower() in _WORKBOOK_SUFFIXES:
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
         raise InputError(f"{path} is a workbook: save the sheet as CSV")
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -205,7 +205,7 @@ def _message_text(path: Path, line: int, message: Any, is_listed: bool) -> str:
     if not isinstance(message, list if is_listed else str):
         form = "a list, like the first" if is_listed else "text, or a list on every line"
         raise _fault(path, line, f"expected the message to be {form}, got {message!r:.40}")
-    if not is_listed:
+    if isinstance(message, str):
         return message.strip()
     if not all(isinstance(symbol, str) and len(symbol.split()) == 1 for symbol in message):
         raise _fault(path, line, "expected each symbol to be a number, or text without spaces")

@@ -1,6 +1,6 @@
 """Choosing a distance: by name, or as the user's own function of two items."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
@@ -12,10 +12,12 @@ from egg_numerals.errors import InputError
 from egg_numerals.languages import PAD
 from egg_numerals.languages.encoding import encode_meanings, encode_messages
 from egg_numerals.metrics import meaning_distances, message_distances
+from egg_numerals.metrics.correlation import check_correlation
 from egg_numerals.metrics.message_distances import Bleu
 from egg_numerals.metrics.pairs import Block, Distances
 
 Distance = str | Callable[[Any, Any], float]
+NamedDistances = Mapping[str, tuple[Distance, Distance]]  # of meanings, and of messages
 Prepare = Callable[[NDArray], Distances]
 
 MEANING_DISTANCES: dict[str, Prepare] = {
@@ -30,6 +32,11 @@ MESSAGE_DISTANCES: dict[str, Prepare] = {
     "edit_by_max_length": message_distances.edit_by_max_length,
     "hamming": meaning_distances.hamming,
     "bleu": Bleu().between,
+}
+THESIS_DISTANCES: NamedDistances = {
+    f"{meaning}+{message}": (meaning, message)
+    for meaning in ("hamming", "euclidean")
+    for message in ("edit", "bleu")
 }
 
 
@@ -67,6 +74,15 @@ def message_space(messages: Any, distance: Distance) -> Space:
     if isinstance(messages, np.ndarray) and messages.ndim == 2 and messages.dtype.kind == "i":
         messages = [ids[ids != PAD] for ids in messages]
     return _own_space(list(messages), distance)
+
+
+def check_choices(meaning_distance: Distance, message_distance: Distance, correlation: str) -> None:
+    """Refuse an unknown name before there is anything to measure."""
+    check_correlation(correlation)
+    if not callable(meaning_distance):
+        _named(meaning_distance, MEANING_DISTANCES, "meaning")
+    if not callable(message_distance):
+        _named(message_distance, MESSAGE_DISTANCES, "message")
 
 
 def check_paired(meanings: Space, messages: Space) -> None:

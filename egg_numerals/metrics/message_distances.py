@@ -111,7 +111,7 @@ def _ngram_sets(messages: Messages, order: int) -> Messages:
     padded[:, : messages.shape[1]] = messages
     ids = np.zeros(len(messages) * n_starts, dtype=np.int64)
     for offset in range(order):
-        ids = joint_ids(ids, padded[:, offset : offset + n_starts].ravel())
+        ids = joint_ids(ids, padded[:, offset : offset + n_starts].ravel() - PAD)
     ngrams, absent = ids.reshape(-1, n_starts), len(ids)
     ngrams[:, 1:][padded[:, order:] == PAD] = absent
     ngrams.sort(axis=1)

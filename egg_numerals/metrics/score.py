@@ -1,7 +1,7 @@
 """A measured value that says when it is an estimate, and why it is missing."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from egg_numerals.errors import InputError
@@ -36,3 +36,11 @@ class Score:
 
     def __float__(self) -> float:
         return math.nan if self.value is None else self.value
+
+
+def score_notes(scores: Mapping[str, Score]) -> dict[str, dict]:
+    """Return what JSON adds to the values: why each null is one, and each estimate's interval."""
+    return {
+        "undefined": {name: score.reason for name, score in scores.items() if score.reason},
+        "estimated": {name: score.interval for name, score in scores.items() if score.interval},
+    }

@@ -10,7 +10,14 @@ from egg_numerals.errors import InputError
 from egg_numerals.languages import Language
 from egg_numerals.languages.grouping import Ids, first_rows, row_ids
 from egg_numerals.metrics.correlation import Tally, check_correlation
-from egg_numerals.metrics.distances import Distance, Space, meaning_space, message_space
+from egg_numerals.metrics.distances import (
+    THESIS_DISTANCES,
+    Distance,
+    NamedDistances,
+    Space,
+    meaning_space,
+    message_space,
+)
 from egg_numerals.metrics.score import Undefined
 
 PERMUTATIONS = 999
@@ -42,29 +49,43 @@ def mantel_test(
 
     Each meaning takes part once, and a seeded subsample stands in for more than `max_meanings`.
     """
+    distances = {"mantel": (meaning_distance, message_distance)}
+    limits = {"permutations": permutations, "max_meanings": max_meanings, "seed": seed}
+    return mantel_tests(language, distances, correlation, **limits)["mantel"]
+
+
+def mantel_tests(
+    language: Language,
+    distances: NamedDistances = THESIS_DISTANCES,
+    correlation: str = "spearman",
+    *,
+    permutations: int = PERMUTATIONS,
+    max_meanings: int = MAX_TESTED,
+    seed: int = 0,
+) -> dict[str, Significance]:
+    """Run `mantel_test` for several named (meaning, message) distances, on the same meanings."""
     check_correlation(correlation)
     check_test_size(permutations, max_meanings)
-    rng = np.random.default_rng(seed)
-    rows = one_row_per_meaning(language, rng)
+    rows = one_row_per_meaning(language, np.random.default_rng(seed))
     tested = language.take(rows[:max_meanings])
     size = len(tested), len(tested) < len(rows)
-    try:
-        meaning, message = standardized_matrices(
-            meaning_space(tested.meanings, meaning_distance),
-            message_space(tested.messages, message_distance),
-            correlation,
-        )
-    except Undefined as reason:
-        return Significance(None, None, *size, reason=str(reason))
-    scores = np.array(
-        [
-            # The matrices are symmetric, and taking rows is faster than taking columns.
-            np.einsum("ij,ij", meaning.take(order, axis=0), message.take(np.argsort(order), 0).T)
-            / 2
-            for order in shuffles(len(tested), permutations, rng)
-        ]
-    )
-    return Significance(float(scores[0]), p_value(scores), *size)
+    tests = {}
+    for name, (meaning_distance, message_distance) in distances.items():
+        meanings = meaning_space(tested.meanings, meaning_distance)
+        messages = message_space(tested.messages, message_distance)
+        try:
+            matrices = standardized_matrices(meanings, messages, correlation)
+            scores = _permuted_topsims(*matrices, shuffles(len(tested), permutations, seed))
+            tests[name] = Significance(round(float(scores[0]), 14), p_value(scores), *size)
+        except Undefined as reason:
+            tests[name] = Significance(reason=str(reason))
+    return tests
+
+
+def _permuted_topsims(meaning: NDArray, message: NDArray, orders: Iterator[Ids]) -> NDArray:
+    # Taking rows is faster than taking columns, so the columns' shuffle is moved to the other side.
+    sums = [np.einsum("ij,ji", meaning[order], message[np.argsort(order)]) for order in orders]
+    return np.array(sums) / 2
 
 
 def standardized_matrices(
@@ -95,8 +116,9 @@ def one_row_per_meaning(language: Language, rng: np.random.Generator) -> Ids:
     return rng.permutation(drawn[np.argsort(meanings[drawn])])
 
 
-def shuffles(n_rows: int, permutations: int, rng: np.random.Generator) -> Iterator[Ids]:
+def shuffles(n_rows: int, permutations: int, seed: int) -> Iterator[Ids]:
     """Yield the true order of the rows, and then random ones."""
+    (rng,) = np.random.default_rng(seed).spawn(1)  # not the stream that drew the subsample
     yield np.arange(n_rows)
     for _ in range(permutations):
         yield rng.permutation(n_rows)

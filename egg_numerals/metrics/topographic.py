@@ -1,6 +1,6 @@
 """Topographic similarity: do near meanings have near messages?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,9 @@ import numpy as np
 from egg_numerals.languages import Language
 from egg_numerals.metrics.correlation import Tally, check_correlation
 from egg_numerals.metrics.distances import (
+    THESIS_DISTANCES,
     Distance,
+    NamedDistances,
     Space,
     check_paired,
     meaning_space,
@@ -16,12 +18,6 @@ from egg_numerals.metrics.distances import (
 )
 from egg_numerals.metrics.score import Score, Undefined
 from egg_numerals.metrics.tallying import Comparison, fits_histogram, tally_pairs
-
-THESIS_DISTANCES: Mapping[str, tuple[Distance, Distance]] = {
-    f"{meaning}+{message}": (meaning, message)
-    for meaning in ("hamming", "euclidean")
-    for message in ("edit", "bleu")
-}
 
 # The most meanings that get an exact score, with and without a joint histogram.
 MAX_EXACT = 20_000
@@ -71,7 +67,7 @@ def topsim_score(
 
 def topsim_scores(
     language: Language,
-    distances: Mapping[str, tuple[Distance, Distance]] = THESIS_DISTANCES,
+    distances: NamedDistances = THESIS_DISTANCES,
     correlation: str = "spearman",
     *,
     seed: int = 0,

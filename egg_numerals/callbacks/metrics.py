@@ -1,0 +1,128 @@
+"""The metrics as callbacks for any EGG game. Each prints one JSON line per evaluation."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from egg_numerals import metrics
+from egg_numerals.engine import core
+from egg_numerals.errors import InputError
+from egg_numerals.languages import Language, from_interaction, without_repeats
+from egg_numerals.languages.interactions import MeaningSource
+from egg_numerals.metrics import Score
+from egg_numerals.metrics.distances import Distance, check_choices
+from egg_numerals.metrics.score import score_notes
+
+Record = dict[str, Any]
+
+
+class LanguageCallback(core.Callback):
+    """Measure the language in the validation logs, or with `on_train` in the training logs too.
+
+    `meanings` names a field of the Interaction or a key of its `aux_input`, or is a function of it.
+    `variable_length` says whether 0 ends a message; None asks the game, and then the Interaction.
+    Subclasses define `measure`. `latest` holds the last record.
+    """
+
+    def __init__(
+        self,
+        *,
+        meanings: MeaningSource = "sender_input",
+        variable_length: bool | None = None,
+        on_train: bool = False,
+        every: int = 1,
+    ) -> None:
+        if every < 1:
+            raise InputError(f"a callback runs every 1 or more epochs, got every={every}")
+        self.meanings, self.variable_length = meanings, variable_length
+        self.on_train, self.every = on_train, every
+        self.latest: Record = {}
+
+    def measure(self, language: Language) -> Record:
+        raise NotImplementedError
+
+    def on_epoch_end(self, loss: float, logs: core.Interaction, epoch: int) -> None:
+        # With no validation data, keeping to it would silently measure nothing.
+        if self.on_train or self._of_trainer("validation_data", default=True) is None:
+            self._report(logs, "train", epoch)
+
+    def on_validation_end(self, loss: float, logs: core.Interaction, epoch: int) -> None:
+        self._report(logs, "test", epoch)
+
+    def _report(self, logs: core.Interaction, mode: str, epoch: int) -> None:
+        if epoch % self.every:
+            return
+        if logs.message is None:  # as in a baseline with no channel
+            record: Record = {"undefined": {type(self).__name__: "the game logs no messages"}}
+        else:
+            record = self.measure(from_interaction(logs, self.meanings, self._is_variable()))
+        self.latest = {**record, "mode": mode, "epoch": epoch}
+        print(json.dumps(self.latest), flush=True)
+
+    def _is_variable(self) -> bool | None:
+        if self.variable_length is not None:
+            return self.variable_length
+        return getattr(self._of_trainer("game"), "variable_length", None)
+
+    def _of_trainer(self, attribute: str, default: object = None) -> Any:
+        return getattr(getattr(self, "trainer", None), attribute, default)
+
+
+class _DistanceCallback(LanguageCallback):
+    def __init__(
+        self,
+        meaning_distance: Distance = "hamming",
+        message_distance: Distance = "edit",
+        correlation: str = "spearman",
+        **options: Any,
+    ) -> None:
+        super().__init__(**options)
+        self.choices = meaning_distance, message_distance, correlation
+        check_choices(*self.choices)  # now, rather than after the first epoch
+
+
+class Topsim(_DistanceCallback):
+    """Topographic similarity. A repeated (meaning, message) counts once, unless `keep_repeats`."""
+
+    def __init__(self, *choices: Any, keep_repeats: bool = False, **options: Any) -> None:
+        super().__init__(*choices, **options)
+        self.keep_repeats = keep_repeats
+
+    def measure(self, language: Language) -> Record:
+        language = language if self.keep_repeats else without_repeats(language)
+        score = metrics.topsim_score(language.meanings, language.messages, *self.choices)
+        return _record({"topsim": score})
+
+
+class MantelTest(_DistanceCallback):
+    """The p-value of the topographic similarity."""
+
+    def measure(self, language: Language) -> Record:
+        return {"mantel": vars(metrics.mantel_test(language, *self.choices))}
+
+
+class SameConceptTest(LanguageCallback):
+    """Section 4.2.3's test, under BLEU-1, BLEU-2 and BLEU-3."""
+
+    def measure(self, language: Language) -> Record:
+        tests = metrics.same_concept_tests(language)
+        return {"same_concepts": {name: vars(test) for name, test in tests.items()}}
+
+
+class Information(LanguageCallback):
+    """Message entropy, mutual information, ambiguity and the share of distinct messages."""
+
+    def measure(self, language: Language) -> Record:
+        return metrics.information_scores(language)
+
+
+class Disentanglement(LanguageCallback):
+    """Posdis, bosdis, mutual exclusivity and orthogonality."""
+
+    def measure(self, language: Language) -> Record:
+        return _record(metrics.disentanglement_scores(language))
+
+
+def _record(scores: Mapping[str, Score]) -> Record:
+    notes = {key: note for key, note in score_notes(scores).items() if note}
+    return {name: score.value for name, score in scores.items()} | notes

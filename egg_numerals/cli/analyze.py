@@ -1,0 +1,159 @@
+"""`analyze`: measure the language in a run folder, a table or a saved Interaction."""
+
+import argparse
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from egg_numerals.cli.analyze_sections import SECTIONS
+from egg_numerals.errors import InputError
+from egg_numerals.languages import Language, from_interaction, read_table
+from egg_numerals.languages.encoding import SYMBOL_RULES
+from egg_numerals.languages.sheets import WORKBOOK_SUFFIXES
+from egg_numerals.metrics.concepts import PROCEDURES
+from egg_numerals.metrics.correlation import CORRELATIONS
+from egg_numerals.metrics.distances import MEANING_DISTANCES, MESSAGE_DISTANCES
+from egg_numerals.metrics.significance import PERMUTATIONS
+
+_TABLE_OPTIONS = ("meaning_columns", "message_column", "symbols", "encoding")
+_INTERACTION_OPTIONS = ("meaning_field", "fixed_length")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source", type=Path, help="a run folder, a CSV, TSV or JSON Lines file, or an Interaction"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object, not a table")
+    parser.add_argument("--end_symbol", metavar="SYMBOL", help="stop each message before this")
+    _add_source_arguments(parser)
+    _add_metric_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    language = read_language(args)
+    sections = [section(language, args) for section in SECTIONS]
+    if not args.json:
+        print("\n\n".join("\n".join(section.lines) for section in sections if section.lines))
+        return
+    report: dict[str, Any] = {}
+    for section in sections:
+        for key, value in section.data.items():  # several add to `undefined`
+            report[key] = report[key] | value if key in report else value
+    print(json.dumps(report, allow_nan=False))
+
+
+def read_language(args: argparse.Namespace) -> Language:
+    """Read the source in whichever form it has."""
+    path = args.source
+    if path.is_dir():
+        language = _read_table(_run_language(path), args)
+    elif path.is_file() and _is_saved_by_torch(path):
+        language = _read_interaction(path, args)
+    else:
+        language = _read_table(path, args)
+    return language if args.end_symbol is None else language.cut_at(args.end_symbol)
+
+
+def _run_language(folder: Path) -> Path:
+    if not (folder / "config.json").is_file():
+        raise InputError(f"{folder} is not a run folder, as it has no config.json: name a file")
+    if not (folder / "language.csv").is_file():
+        raise InputError(f"{folder} has no language.csv: the run is unfinished, or has no channel")
+    return folder / "language.csv"
+
+
+def _is_saved_by_torch(path: Path) -> bool:
+    # EGG gives its Interactions no suffix. Workbooks are zip files too.
+    suffix = path.suffix.lower()
+    return suffix in (".pt", ".pth") or (
+        suffix not in WORKBOOK_SUFFIXES and zipfile.is_zipfile(path)
+    )
+
+
+def _read_table(path: Path, args: argparse.Namespace) -> Language:
+    _refuse(_given(args, _INTERACTION_OPTIONS), f"{path} is a table")
+    return read_table(path, **_given(args, _TABLE_OPTIONS))
+
+
+def _read_interaction(path: Path, args: argparse.Namespace) -> Language:
+    _refuse(_given(args, _TABLE_OPTIONS), f"{path} is not a table")
+    from egg_numerals.engine.saved import load_interaction  # imports torch
+
+    variable_length = False if args.fixed_length or args.end_symbol is not None else None
+    field = args.meaning_field or "sender_input"
+    return from_interaction(load_interaction(path), field, variable_length)
+
+
+def _given(args: argparse.Namespace, options: tuple[str, ...]) -> dict[str, Any]:
+    return {option: getattr(args, option) for option in options if getattr(args, option)}
+
+
+def _refuse(options: dict[str, Any], reason: str) -> None:
+    if options:
+        raise InputError(f"--{next(iter(options))} does not apply: {reason}")
+
+
+def _add_source_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("tables").add_argument
+    add("--meaning_columns", type=_names, metavar="A,B", help="default: every numeric column")
+    add("--message_column", metavar="NAME", help="default: message")
+    add(
+        "--symbols",
+        choices=SYMBOL_RULES,
+        help="how a message divides (default: at spaces, or if none has one, into characters)",
+    )
+    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add = parser.add_argument_group("saved Interactions").add_argument
+    add("--meaning_field", metavar="NAME", help="such as labels (default: sender_input)")
+    add("--fixed_length", action="store_true", help="take 0 as a symbol, not as EGG's end symbol")
+
+
+def _add_metric_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("metrics").add_argument
+    for side, choices, default in (
+        ("meaning", MEANING_DISTANCES, "hamming,euclidean"),
+        ("message", MESSAGE_DISTANCES, "edit,bleu"),
+    ):
+        help_text = f"any of {', '.join(choices)} (default: {default})"
+        add(f"--{side}_distance", type=_names, default=default, metavar="NAMES", help=help_text)
+    add(
+        "--bleu_weights",
+        type=_numbers,
+        default="0.5,0.5",
+        metavar="W1,W2",
+        help="of unigrams, bigrams and so on (default: %(default)s)",
+    )
+    add("--correlation", choices=CORRELATIONS, default="spearman", help="default: %(default)s")
+    add("--keep_repeats", action="store_true", help="count repeated rows in topsim, as EGG does")
+    add(
+        "--permutations",
+        type=_whole_number,
+        default=PERMUTATIONS,
+        metavar="N",
+        help="for the p-values; 0 skips the tests (default: %(default)s)",
+    )
+    add(
+        "--concept_test",
+        choices=PROCEDURES,
+        default="permutation",
+        help="published repeats the thesis's Table 4.6, and is unsound (default: %(default)s)",
+    )
+    add("--random_seed", type=_whole_number, default=0, metavar="N", help="default: %(default)s")
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, text.split(",")))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected numbers and commas, got {text!r}") from None
+
+
+def _whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, 0 or more, got {text!r}")
+    return int(text)

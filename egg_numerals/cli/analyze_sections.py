@@ -1,0 +1,156 @@
+"""What `analyze` reports. To add a section, write its function and list it in `SECTIONS`."""
+
+from argparse import Namespace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from egg_numerals import metrics
+from egg_numerals.cli.analyze_text import aligned, grid
+from egg_numerals.languages import PAD, Language, without_repeats
+from egg_numerals.languages.grouping import row_ids
+from egg_numerals.metrics import Bleu, Score, Significance
+from egg_numerals.metrics.distances import NamedDistances
+from egg_numerals.metrics.score import score_notes
+
+_MAX_LISTED_KINDS = 12
+
+
+@dataclass(frozen=True)
+class Section:
+    """One part of the report, as keys of the JSON object and as lines of text."""
+
+    data: dict[str, Any]
+    lines: list[str]
+
+
+def overview(language: Language, args: Namespace) -> Section:
+    """Say how the source was read, so that a misreading shows."""
+    n_meanings = int(row_ids(language.meanings).max()) + 1
+    n_symbols = int(np.count_nonzero(np.bincount(language.messages[language.messages != PAD])))
+    shortest, longest = int(language.lengths.min()), int(language.lengths.max())
+    kinds = language.kinds
+    data = {
+        "n_meanings": n_meanings,
+        "n_rows": len(language),
+        "kinds": kinds,
+        "n_symbols": n_symbols,
+        "min_length": shortest,
+        "max_length": longest,
+    }
+    in_rows = f" in {len(language):,} rows" if len(language) > n_meanings else ""
+    rows = [
+        ["meanings", f"{n_meanings:,}{in_rows}"],
+        ["kinds", ", ".join(kinds) if len(kinds) <= _MAX_LISTED_KINDS else f"{len(kinds):,}"],
+        ["symbols", f"{n_symbols:,}"],
+        ["message length", f"{shortest} to {longest}" if shortest < longest else f"{longest}"],
+    ]
+    return Section(data, ["Language", *aligned(rows)])
+
+
+def messages(language: Language, args: Namespace) -> Section:
+    rows = grid(language)
+    return Section({}, ["Messages", *aligned(rows)] if rows else [])
+
+
+def topsim(language: Language, args: Namespace) -> Section:
+    scored = language if args.keep_repeats else without_repeats(language)
+    distances = _chosen_distances(args)
+    scores = metrics.topsim_scores(scored, distances, args.correlation, seed=args.random_seed)
+    tests = {}
+    if args.permutations:
+        tests = metrics.mantel_tests(
+            language,
+            distances,
+            args.correlation,
+            permutations=args.permutations,
+            seed=args.random_seed,
+        )
+    data = {
+        "correlation": args.correlation,
+        "topsim": _values(scores),
+        **score_notes(scores),
+        "mantel": {name: vars(test) for name, test in tests.items()},
+    }
+    rows = [
+        [name, *_score_cells(score), *_p_cells(tests.get(name))] for name, score in scores.items()
+    ]
+    title = f"Topographic similarity ({args.correlation.title()}"
+    title += "; p by Mantel's test)" if tests else ")"
+    repeats = len(language) - len(scored)
+    note = [f"  Repeated rows left out: {repeats:,} (see --keep_repeats)"] if repeats else []
+    return Section(data, [title, *aligned(rows), *note])
+
+
+def same_concepts(language: Language, args: Namespace) -> Section:
+    if not args.permutations:
+        return Section({"same_concepts": {}}, [])
+    tests = metrics.same_concept_tests(
+        language, procedure=args.concept_test, permutations=args.permutations, seed=args.random_seed
+    )
+    rows = [
+        [name, *_score_cells(Score(test.statistic, reason=test.reason)), *_p_cells(test)]
+        for name, test in tests.items()
+    ]
+    return Section(
+        {"same_concepts": {name: vars(test) for name, test in tests.items()}},
+        [f"Same numeric concepts ({args.concept_test} test)", *aligned(rows)],
+    )
+
+
+def information(language: Language, args: Namespace) -> Section:
+    values = metrics.information_scores(language)
+    scores = {name: Score(value) for name, value in values.items()}
+    return _listing("Information (bits; distinct messages as a share)", scores)
+
+
+def disentanglement(language: Language, args: Namespace) -> Section:
+    return _listing("Disentanglement", metrics.disentanglement_scores(language))
+
+
+SECTIONS: list[Callable[[Language, Namespace], Section]] = [
+    overview,
+    messages,
+    topsim,
+    same_concepts,
+    information,
+    disentanglement,
+]
+
+
+def _chosen_distances(args: Namespace) -> NamedDistances:
+    bleu = Bleu(args.bleu_weights)
+    return {
+        f"{meaning}+{message}": (meaning, bleu if message == "bleu" else message)
+        for meaning in args.meaning_distance
+        for message in args.message_distance
+    }
+
+
+def _listing(title: str, scores: Mapping[str, Score]) -> Section:
+    rows = [[name.replace("_", " "), *_score_cells(score)] for name, score in scores.items()]
+    return Section(_values(scores) | score_notes(scores), [title, *aligned(rows)])
+
+
+def _values(scores: Mapping[str, Score]) -> dict[str, Any]:
+    return {name: score.value for name, score in scores.items()}
+
+
+def _score_cells(score: Score) -> list[str]:
+    if score.value is None:
+        return [f"undefined: {score.reason}"]
+    if score.interval is None:
+        return [f"{score.value: .4f}"]
+    return [
+        f"{score.value: .4f}",
+        "estimate, 95% interval {:.4f} to {:.4f}".format(*score.interval),
+    ]
+
+
+def _p_cells(test: Significance | None) -> list[str]:
+    if test is None or test.p_value is None:
+        return []
+    subsample = f" on a subsample of {test.n_meanings:,} meanings" if test.is_subsample else ""
+    return [f"p = {test.p_value:.3g}{subsample}"]
