@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from egg_numerals.metrics.numerals.profiles import Likeness
 
-
 # A factor's value where nothing need be said, such as a leading zero.
 UNSAID = -1
 

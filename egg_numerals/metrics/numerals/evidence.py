@@ -12,7 +12,7 @@ MOST = 0.5
 # Scores lie between about -1 and 1 and some are sums in single precision.
 TIE = 1e-4
 
-_MIN_SHUFFLES = 200
+_MIN_ORDERS, _MAX_ORDERS = 200, 2_500
 _MAX_ITEMS_TO_ENUMERATE = 7
 
 
@@ -42,23 +42,18 @@ class Evidence:
 
 def can_be_significant(n_items: int, level: float) -> bool:
     """Say whether any order of so few items can pass, given that its reverse scores the same."""
-    return n_items > 20 or 2 / factorial(n_items) <= level
+    return 2 / factorial(min(n_items, 20)) <= level
 
 
 def n_orders(level: float) -> int:
     """Return enough orders that a few lucky shuffles cannot hide a real effect at `level`."""
-    return max(_MIN_SHUFFLES, ceil(4 / level))
-
-
-def random_orders(n_items: int, level: float, rng: np.random.Generator) -> NDArray[np.int64]:
-    """Return [order, item]: the true order, then shuffles."""
-    orders = np.tile(np.arange(n_items), (n_orders(level), 1))
-    orders[1:] = rng.permuted(orders[1:], axis=1)
-    return orders
+    return min(max(ceil(4 / level), _MIN_ORDERS), _MAX_ORDERS)
 
 
 def orders_to_try(n_items: int, level: float, rng: np.random.Generator) -> NDArray[np.int64]:
     """Return [order, item]: the true order, then all others if they are few, else shuffles."""
     if n_items <= _MAX_ITEMS_TO_ENUMERATE:
         return np.array(list(permutations(range(n_items))))
-    return random_orders(n_items, level, rng)
+    orders = np.tile(np.arange(n_items), (n_orders(level), 1))
+    orders[1:] = rng.permuted(orders[1:], axis=1)
+    return orders

@@ -1,6 +1,6 @@
 """Decide how a language says the counts of one kind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -14,7 +14,7 @@ from egg_numerals.metrics.numerals.evidence import (
 )
 from egg_numerals.metrics.numerals.lexicon import Lexicon, usual_words
 from egg_numerals.metrics.numerals.ordinal import weigh_order
-from egg_numerals.metrics.numerals.positional import BaseSearch, Radix, search_bases
+from egg_numerals.metrics.numerals.positional import Radix, search_bases
 from egg_numerals.metrics.numerals.profiles import Profiles
 from egg_numerals.metrics.numerals.tally import search_strokes
 
@@ -26,9 +26,10 @@ _NEARLY_ALL = 0.95
 
 @dataclass(frozen=True)
 class KindReading:
-    """One kind's code and words. `evidence` has each tested code, or none if counts are too few.
+    """One kind's code and words. `evidence` has each code that the counts allow a test of.
 
     `positions`, counted from 1, hold the kind's word; None stands for the whole message.
+    `weak_base` is a base that shows beyond chance but predicts too little for a verdict.
     """
 
     kind: str
@@ -37,6 +38,7 @@ class KindReading:
     positions: tuple[int, ...] | None
     lexicon: Lexicon | None
     radix: Radix | None = None
+    weak_base: int | None = None
     stroke: str | None = None
 
 
@@ -58,28 +60,32 @@ def read_kind(
     strokes = search_strokes(profiles, orders, level)
     bases = search_bases(profiles, orders, level)
     order = weigh_order(profiles, orders, level)
-    evidence = dict(zip(TESTED_CODES, (strokes.evidence, bases.evidence, order), strict=True))
+    tests = (strokes.evidence, bases.evidence if bases else None, order)
+    evidence = {code: test for code, test in zip(TESTED_CODES, tests, strict=True) if test}
+    reading = KindReading(kind, "unclear", evidence, positions, lexicon)
 
     if strokes.evidence.convincing:
-        if strokes.stroke is None:
-            return KindReading(kind, "tally", evidence, positions, lexicon)
-        # Strokes shift with the counts before them, so a tally's word has no fixed place.
-        only_strokes = np.sort(np.where(messages == strokes.stroke, messages, PAD), axis=1)
-        stroke = profiles.language.symbols[strokes.stroke]
-        lexicon = usual_words(profiles, only_strokes)
-        return KindReading(kind, "tally", evidence, None, lexicon, stroke=stroke)
-    code = _graded_code(bases, order)
-    if not any(map(_hints_at_structure, evidence.values())) and _names_most_counts(lexicon):
-        code = "holistic" if positions is None else "arbitrary"
-    radix = bases.radix if code == "positional" else None
-    return KindReading(kind, code, evidence, positions, lexicon, radix)
+        return _as_tally(reading, profiles, strokes.stroke)
+    # Digits and neighbours compete, as each explains a part of the other's languages too.
+    if bases and bases.beats(order):
+        if bases.evidence.convincing:
+            return replace(reading, code="positional", radix=bases.radix)
+        return replace(reading, weak_base=bases.radix.base)
+    if order.significant and order.score > 0:
+        return replace(reading, code="ordinal")
+    if _names_most_counts(lexicon) and not any(map(_hints_at_structure, evidence.values())):
+        return replace(reading, code="holistic" if positions is None else "arbitrary")
+    return reading
 
 
-def _graded_code(bases: BaseSearch, order: Evidence) -> Code:
-    """Let digits and neighbours compete: each explains a part of the other's language too."""
-    if bases.needs_every_part and bases.evidence.significant and bases.evidence.score > order.score:
-        return "positional" if bases.evidence.convincing else "unclear"
-    return "ordinal" if order.significant and order.score > 0 else "unclear"
+def _as_tally(reading: KindReading, profiles: Profiles, stroke: int | None) -> KindReading:
+    if stroke is None:
+        return replace(reading, code="tally")
+    # Strokes shift with the counts before them, so a tally's word has no fixed place.
+    messages = profiles.language.messages
+    lexicon = usual_words(profiles, np.sort(np.where(messages == stroke, stroke, PAD), axis=1))
+    spelling = profiles.language.symbols[stroke]
+    return replace(reading, code="tally", positions=None, lexicon=lexicon, stroke=spelling)
 
 
 def _hints_at_structure(test: Evidence) -> bool:

@@ -44,6 +44,10 @@ class BaseSearch:
     evidence: Evidence
     needs_every_part: bool
 
+    def beats(self, rival: Evidence) -> bool:
+        found = self.evidence
+        return self.needs_every_part and found.significant and found.score > rival.score
+
 
 @dataclass(frozen=True)
 class _Candidates:
@@ -52,13 +56,15 @@ class _Candidates:
     costs: NDArray[np.float64]
 
 
-def search_bases(profiles: Profiles, orders: NDArray, level: float) -> BaseSearch:
+def search_bases(profiles: Profiles, orders: NDArray, level: float) -> BaseSearch | None:
     """Choose, for each order of the words, the radix that describes them most briefly.
 
     Parts have a cost, so a few irregular words do not turn base 5 into base 25, which could absorb
     them. A tie goes to the first candidate: the smallest origin, then the smallest base.
     """
     candidates = _candidates(tuple(profiles.counts.tolist()))
+    if candidates is None:
+        return None
     scores = fits(candidates.accounts, profiles.likeness, orders)
     savings = scores - candidates.costs
     best = np.argmax(savings >= savings.max(axis=1, keepdims=True) - TIE, axis=1)
@@ -77,14 +83,17 @@ def _radices(counts: NDArray[np.int64]) -> Iterator[Radix]:
 
 
 @lru_cache(maxsize=2)  # kinds, generations and the languages of a table share their counts
-def _candidates(distinct_counts: tuple[int, ...]) -> _Candidates:
+def _candidates(distinct_counts: tuple[int, ...]) -> _Candidates | None:
+    """Return None if the counts are so scattered that no base gives them digits in common."""
     counts = np.array(distinct_counts)
     # Some radices predict exactly alike, as 4 does and 16 with sub-base 4. Keep the first.
     probe = np.sin(np.arange(len(counts)) ** 2)
     distinct: dict[float, tuple[Radix, Account]] = {}
     for radix in _radices(counts):
         if account := by_factors(radix.digits(counts)):
-            distinct.setdefault(round(probe @ account.errors @ probe, 7), (radix, account))
+            distinct.setdefault(round(float(probe @ account.errors @ probe), 7), (radix, account))
+    if not distinct:
+        return None
     radices, accounts = zip(*distinct.values(), strict=True)
     return _Candidates(radices, packed(accounts), np.array([account.cost for account in accounts]))
 

@@ -20,6 +20,7 @@ FALSE_ALARMS = 0.05
 # With several kinds they run only if some position carries a kind, at this level.
 POSITION_LEVEL = 0.025
 
+MAX_KINDS = 20
 MAX_COUNTS = 128
 _MAX_ROWS_PER_KIND = 20_000
 _MAX_CELLS = 320_000  # rows x positions x kinds, in the search for carriers
@@ -32,6 +33,8 @@ def read_numerals(language: Language, seed: int = 0) -> Reading:
         return _does_not_apply("the meanings are not counts (whole numbers from 0 up)")
     if not (language.meanings != language.meanings[:1]).any():
         return _does_not_apply("there are fewer than two different meanings")
+    if len(language.kinds) > MAX_KINDS:
+        return _does_not_apply(f"there are more than {MAX_KINDS} kinds")
     if not language.lengths.any():
         return _does_not_apply("every message is empty")
     return _Reader(language, np.random.default_rng(seed)).read()

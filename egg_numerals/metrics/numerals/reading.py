@@ -63,6 +63,7 @@ def _kind_as_json(kind: KindReading) -> dict[str, Any]:
         "kind": kind.kind,
         "code": kind.code,
         **(asdict(kind.radix) if kind.radix else dict.fromkeys(Radix.__annotations__)),
+        "weak_base": kind.weak_base,
         "stroke": kind.stroke,
         "evidence": {code: asdict(test) for code, test in kind.evidence.items()},
         "positions": kind.positions,

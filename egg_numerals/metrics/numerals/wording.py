@@ -65,6 +65,9 @@ def _finding(reading: KindReading) -> str:
         return f"base {radix.base}{sub_base}{origin}; digits fit {_versus(tests['positional'])}"
     if reading.code == "ordinal":
         return f"ordinal; neighbouring counts fit {_versus(tests['ordinal'])}"
+    if reading.weak_base:
+        fit = _versus(tests["positional"])
+        return f"no clear code; base {reading.weak_base} shows, but its digits fit only {fit}"
     finding = "no clear code" if reading.code == "unclear" else "arbitrary words"
     return "; ".join([finding, *(f"{code} fit {_versus(test)}" for code, test in tests.items())])
 
