@@ -1,0 +1,69 @@
+"""What a chart shows. `svg` draws it for a page, and `curves` for a paper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+# Told apart under the common kinds of colour blindness. Each further lap changes the dashes.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#555555")
+DASHES = ((), (4, 2), (1, 1.5), (6, 1.5, 1, 1.5))
+MAX_MARKED_POINTS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Finished estimates: `mean` at each `x`, within `low` to `high`. None or NaN leaves a gap.
+
+    As `points` they are not joined, and may have `sizes` (areas, from 0 to 1) and `labels`.
+    A series with no name stays out of the legend.
+    """
+
+    name: str
+    x: ArrayLike
+    mean: ArrayLike
+    low: ArrayLike | None = None
+    high: ArrayLike | None = None
+    style: Literal["line", "dashed", "points"] = "line"
+    colour: str | None = None
+    sizes: ArrayLike | None = None
+    labels: Sequence[str] = ()
+
+    def arrays(self) -> NDArray[np.float64]:
+        """Return [x, mean, low and high; point], with NaN for all that is missing."""
+        missing = np.full(np.shape(self.x), np.nan)
+        columns = (self.x, self.mean, self.low, self.high)
+        arrays = np.array([missing if c is None else c for c in columns], dtype=np.float64)
+        return np.where(np.isfinite(arrays), arrays, np.nan)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether each point gets a dot: without one, a single point would not show."""
+        return self.style == "points" or np.size(self.x) <= MAX_MARKED_POINTS
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Some series on one pair of axes."""
+
+    series: Sequence[Series]
+    x_label: str
+    y_label: str
+    title: str = ""
+    y_limits: tuple[float, float] | None = None
+
+    def pens(self) -> list[tuple[Series, str, tuple[float, ...]]]:
+        """Give each series its colour and its dashes."""
+        pens = []
+        for number, series in enumerate(self.series):
+            lap, place = divmod(number, len(COLOURS))
+            dashes = DASHES[1 if series.style == "dashed" else lap % len(DASHES)]
+            pens.append((series, series.colour or COLOURS[place], dashes))
+        return pens
+
+    @property
+    def has_whole_x(self) -> bool:
+        """Whether x counts something, so that a tick at 1.5 would make no sense."""
+        return not any((series.arrays()[0] % 1 > 0).any() for series in self.series)

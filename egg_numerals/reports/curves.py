@@ -1,0 +1,107 @@
+"""Charts for a paper: drawn by matplotlib, and saved as PNG and PDF."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from egg_numerals.files import replacing
+from egg_numerals.reports.charts import Chart, Series
+from egg_numerals.reports.text import printable
+
+__all__ = ["Chart", "Series", "draw", "paper_figure", "save_charts"]
+
+_PANEL_INCHES = 4.2, 3.0
+_LEGEND_LINE_INCHES = 0.18
+_LEGEND_CHARACTERS = 62
+_STYLE: Any = {
+    "text.parse_math": False,  # A $ in a user's label is a dollar sign.
+    "pdf.fonttype": 42,  # Journals refuse the default, Type 3.
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+}
+
+
+def save_charts(charts: Chart | Sequence[Chart], stem: Path, n_columns: int = 2) -> None:
+    """Save a chart, or several as the panels of one figure, to `stem`.png and `stem`.pdf."""
+    panels = [charts] if isinstance(charts, Chart) else charts
+    n_columns = min(n_columns, len(panels))
+    n_rows = ceil(len(panels) / n_columns)
+    legend_lines = max(ceil(len(_names(chart)) / _legend_columns(chart)) for chart in panels)
+    width, height = _PANEL_INCHES
+    height += legend_lines * _LEGEND_LINE_INCHES
+    with paper_figure(stem, n_columns * width, n_rows * height) as figure:
+        for number, chart in enumerate(panels, 1):
+            draw(figure.add_subplot(n_rows, n_columns, number), chart)
+
+
+@contextmanager
+def paper_figure(stem: Path, width: float, height: float) -> Iterator[Figure]:
+    """Yield an empty figure of this many inches, and then save it as PNG and PDF."""
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # It shows as a box.
+        figure = Figure(figsize=(width, height), layout="constrained")
+        yield figure
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        # Without a date, the same figure is the same file.
+        for kind, metadata in ("png", {}), ("pdf", {"CreationDate": None}):
+            with replacing(stem.with_name(f"{stem.name}.{kind}")) as draft:
+                figure.savefig(draft, format=kind, dpi=200, metadata=metadata, bbox_inches="tight")
+
+
+def draw(axes: Axes, chart: Chart) -> None:
+    """Draw a chart on the axes of a `paper_figure`."""
+    handles = [_draw_series(axes, *pen) for pen in chart.pens()]
+    texts = {"title": chart.title, "xlabel": chart.x_label, "ylabel": chart.y_label}
+    axes.set(**{part: printable(text) for part, text in texts.items()})
+    axes.grid()
+    if chart.y_limits:
+        low, high = chart.y_limits
+        axes.set_ylim(low - 0.03 * (high - low), high + 0.03 * (high - low))
+    steps = [1, 2, 5, 10]
+    axes.xaxis.set_major_locator(
+        MaxNLocator(7, steps=steps, integer=chart.has_whole_x, min_n_ticks=1)
+    )
+    if names := _names(chart):
+        named = [handle for handle, s in zip(handles, chart.series, strict=True) if s.name]
+        below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.17)}
+        axes.legend(named, names, ncols=_legend_columns(chart), **below)
+
+
+def _draw_series(axes: Axes, series: Series, colour: str, dashes: tuple[float, ...]) -> Any:
+    x, mean, low, high = series.arrays()
+    if series.style != "points":
+        axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
+        marker = "o" if series.is_marked else ""
+        line = axes.plot(x, mean, color=colour, linewidth=1.4, marker=marker, markersize=3)[0]
+        line.set_linestyle((0, dashes) if dashes else "-")
+        return line
+    axes.vlines(x, low, high, color=colour, linewidth=1)
+    for label, *place in zip(series.labels, x, mean, strict=False):
+        offset = {"xytext": (4, 3), "textcoords": "offset points"}
+        axes.annotate(printable(label), tuple(place), fontsize=7, color=colour, **offset)
+    areas = 22 if series.sizes is None else 220 * np.asarray(series.sizes)
+    return axes.scatter(x, mean, areas, color=colour, alpha=0.7, linewidths=0)
+
+
+def _names(chart: Chart) -> list[str]:
+    return [printable(series.name) for series in chart.series if series.name]
+
+
+def _legend_columns(chart: Chart) -> int:
+    return max(1, _LEGEND_CHARACTERS // (max(map(len, _names(chart)), default=0) + 7))

@@ -1,0 +1,1 @@
+"""Many runs: grids, seeds, workers and intervals."""
