@@ -11,7 +11,8 @@ from egg_numerals.meanings import MeaningSpace
 def compositional(space: MeaningSpace, *, named: bool = False) -> Language:
     """Say each count with one symbol ("4 2"), or with its kind's name after it ("4 A 2 B").
 
-    Count n is symbol n. The names are the `n_kinds` symbols after `max_count`.
+    Count n is symbol n. The names are the `n_kinds` symbols after `max_count`. From three kinds on,
+    the short form's Hamming+edit topsim is just below 1: two edits turn 1 2 3 into 2 3 4.
     """
     counts = space.counts
     if not named:

@@ -16,6 +16,8 @@ SYMBOL_RULES = ("auto", "spaces", "characters")
 MAX_MESSAGE_LENGTH = 1_000
 MAX_SYMBOL_ID = 999_999
 
+_FRACTIONS = "expected whole symbols, got fractions: give one-hots as [row, position, symbol]"
+
 
 def as_language(meanings: Any, messages: Any) -> Language:
     """Pair meanings [row, ...] with messages: an array, one-hot or not, or sequences or strings."""
@@ -77,6 +79,8 @@ def encode_sequences(messages: Sequence[Sequence[Hashable]]) -> tuple[Messages, 
         vocabulary = sorted(set(chain.from_iterable(messages)), key=str)
     except TypeError:
         raise InputError("expected symbols in a message, got a nested list") from None
+    if any(isinstance(symbol, float) and not symbol.is_integer() for symbol in vocabulary):
+        raise InputError(_FRACTIONS)
     symbols = tuple(map(str, vocabulary))
     id_of = {symbol: rank for rank, symbol in enumerate(vocabulary)}
     if all(map(_is_plain_number, symbols)):
@@ -126,10 +130,7 @@ def _encode_array(array: NDArray) -> tuple[Messages, tuple[str, ...]]:
     if array.ndim == 3 and array.shape[2] > 1:
         array = array.argmax(axis=2)
     if array.dtype.kind == "f" and (array != array.round()).any():
-        raise InputError(
-            "expected whole symbols, got fractions: "
-            "give relaxed one-hot messages as [row, position, symbol]"
-        )
+        raise InputError(_FRACTIONS)
     ids = array.reshape(len(array), -1).astype(np.int64, copy=False)
     _check_length(ids.shape[1])
     is_padding = ids == PAD

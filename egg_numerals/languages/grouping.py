@@ -28,15 +28,12 @@ def joint_ids(first: Ids, second: Ids) -> Ids:
     return _ranks(first * (second.max(initial=0) + 1) + second)
 
 
-def first_rows(ids: Ids) -> Ids:
-    """Return the first row that has each id, in row order."""
-    return np.sort(np.unique(ids, return_index=True)[1])
-
-
 def without_repeats(language: Language) -> Language:
     """Keep each (meaning, message) once: a row and its repeat would count like a self-pair."""
-    rows = first_rows(joint_ids(row_ids(language.meanings), row_ids(language.messages)))
-    return language if len(rows) == len(language) else language.take(rows)
+    pairs = joint_ids(row_ids(language.meanings), row_ids(language.messages))
+    if pairs.max(initial=-1) + 1 == len(language):
+        return language
+    return language.take(np.sort(np.unique(pairs, return_index=True)[1]))
 
 
 def _ranks(values: NDArray) -> Ids:

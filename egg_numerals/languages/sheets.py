@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -44,6 +45,11 @@ class Sheet:
             raise InputError(f"{self.path} has no column {name!r}, only {list(self.columns)}")
         return column
 
+    def expand(self, name: str) -> list[str]:
+        """Return the columns that a JSON list or object was spread over, or else that column."""
+        parts = [column for column in self.columns if column.startswith(f"{name}.")]
+        return parts if parts and name not in self.columns else [self.require(name)]
+
     def fault(self, column: str, cell: str, problem: str) -> InputError:
         """Describe the first place where `column` holds `cell`."""
         line = self.lines[self.columns[column].index(cell)]
@@ -77,10 +83,12 @@ def _read_text(path: Path, encoding: str) -> str:
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except UnicodeError as error:
-        raise InputError(f"{path}: {error}: save it as UTF-8, or give its --encoding") from None
+        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        line = before.count(b"\n") + 1
+        raise _fault(path, line, f"{error}: save it as UTF-8, or give its --encoding") from None
     if not text or text.isspace():
         raise InputError(f"{path} is empty")
-    return text
+    return unicodedata.normalize("NFC", text)  # é is one symbol, however it was typed
 
 
 def _check_size(path: Path, lines: list[int]) -> None:

@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -103,7 +104,7 @@ def _is_run_language(path: Path) -> bool:
 def _named_kinds(sheet: Sheet, names: Sequence[str]) -> dict[str, NDArray]:
     """Read the named columns. One without any number holds categories, such as colours."""
     kinds = {}
-    for name in map(sheet.require, names):
+    for name in chain.from_iterable(map(sheet.expand, names)):
         cells = sheet.columns[name]
         if "" in cells:
             raise sheet.fault(name, "", "is empty")

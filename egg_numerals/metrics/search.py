@@ -14,27 +14,40 @@ from egg_numerals.metrics.significance import standardized_matrices
 MAX_SEARCHED = 2_000
 
 _CLOSE_ENOUGH = 0.001
+_ATTEMPTS = 8
 _PARTNERS = 32  # swaps weighed at each step
 _PATIENCE = 100  # steps without a useful swap
 
 
 def language_with_topsim(
-    space: MeaningSpace, target: float, seed: int = 0, *, tolerance: float = 0.05
+    space: MeaningSpace,
+    target: float,
+    seed: int = 0,
+    *,
+    named: bool = False,
+    tolerance: float = 0.05,
 ) -> Language:
     """Swap the compositional language's messages until its Hamming+edit topsim is `target`.
 
     The search aims to within 0.001, but small spaces have gaps, widest just below 1. It gives the
-    nearest language that it found, or an error if that is further off than `tolerance`.
+    nearest language that it found, or an error if that is further off than `tolerance`. From three
+    kinds on, only the `named` form reaches 1.
     """
     if not -1 <= target <= 1:
         raise InputError(f"a topsim lies between -1 and 1, got {target}")
     if space.size > MAX_SEARCHED:
         raise InputError(f"cannot search {space.size:,} meanings: the limit is {MAX_SEARCHED:,}")
-    language = compositional(space)
+    language = compositional(space, named=named)
     meaning, message = standardized_matrices(
         meaning_space(language.meanings, "hamming"), message_space(language.messages, "edit")
     )
-    order, reached = _approach(meaning, message, target, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    attempts = []
+    for _ in range(_ATTEMPTS):  # a swap that overshoots can leave no way back
+        attempts.append(_approach(meaning, message.copy(), target, rng))
+        order, reached = min(attempts, key=lambda attempt: abs(attempt[1] - target))
+        if abs(reached - target) <= _CLOSE_ENOUGH:
+            break
     if abs(reached - target) > tolerance:
         raise InputError(
             f"found no language of {space.size} meanings with a topsim within {tolerance} "

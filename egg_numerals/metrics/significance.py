@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language
-from egg_numerals.languages.grouping import Ids, first_rows, row_ids
+from egg_numerals.languages.grouping import Ids, row_ids
 from egg_numerals.metrics.correlation import Tally, check_correlation
 from egg_numerals.metrics.distances import (
     THESIS_DISTANCES,
@@ -78,7 +78,7 @@ def mantel_tests(
             scores = _permuted_topsims(*matrices, shuffles(len(tested), permutations, seed))
             tests[name] = Significance(round(float(scores[0]), 14), p_value(scores), *size)
         except Undefined as reason:
-            tests[name] = Significance(reason=str(reason))
+            tests[name] = Significance(None, None, *size, reason=str(reason))
     return tests
 
 
@@ -110,10 +110,11 @@ def check_test_size(permutations: int, max_meanings: int) -> None:
 def one_row_per_meaning(language: Language, rng: np.random.Generator) -> Ids:
     """Draw a row for each distinct meaning, and shuffle them: repeats are not fresh evidence."""
     meanings = row_ids(language.meanings)
+    # Drawn first, so that the order of a table's rows does not change the result.
+    shuffled_meanings = rng.permutation(meanings.max(initial=-1) + 1)
     order = rng.permutation(len(language))
-    drawn = order[first_rows(meanings[order])]
-    # Sorting first makes the result the same for any order of a table's rows.
-    return rng.permutation(drawn[np.argsort(meanings[drawn])])
+    _, firsts = np.unique(meanings[order], return_index=True)
+    return order[firsts][shuffled_meanings]
 
 
 def shuffles(n_rows: int, permutations: int, seed: int) -> Iterator[Ids]:

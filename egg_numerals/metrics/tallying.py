@@ -18,7 +18,7 @@ def fits_histogram(comparison: Comparison, n_rows: int) -> bool:
     meaning, message = comparison
     if meaning.levels is None or message.levels is None:
         return False
-    return len(meaning.levels) * len(message.levels) <= min(_MAX_CELLS, 8 * n_rows**2)
+    return len(meaning.levels) * len(message.levels) <= min(_MAX_CELLS, 2 * n_rows**2)
 
 
 def tally_pairs(comparisons: Mapping[str, Comparison], rows: range) -> Iterator[tuple[str, Tally]]:
