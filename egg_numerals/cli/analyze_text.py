@@ -52,7 +52,8 @@ def grid(language: Language) -> list[list[str]]:
 def _label(value: object, kind: str) -> str:
     if isinstance(value, str):
         return value
-    return f"{value:g}{kind}" if len(kind) == 1 and kind.isalpha() else f"{kind}={value:g}"
+    number = f"{value:.10g}"
+    return number + kind if len(kind) == 1 and kind.isalpha() else f"{kind}={number}"
 
 
 def _cell(messages: list[str]) -> str:

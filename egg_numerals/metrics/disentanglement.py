@@ -54,7 +54,7 @@ def disentanglement_scores(language: Language) -> dict[str, Score]:
 
 
 def _with_one_hots_decoded(language: Language) -> Language:
-    """Most EGG games log attributes as one-hot blocks, whose single bits are not kinds."""
+    """Many EGG games log attributes as one-hot blocks, whose single bits are not kinds."""
     meanings = language.meanings
     if meanings.dtype.kind not in "biuf" or not ((meanings == 0) | (meanings == 1)).all():
         return language

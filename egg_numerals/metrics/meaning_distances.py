@@ -10,6 +10,7 @@ from egg_numerals.metrics.pairs import Block, Distances
 from egg_numerals.metrics.score import Undefined
 
 _MAX_LEVELS = 2**21
+_LARGEST_VALUE = 1e100
 
 
 def hamming(rows: NDArray) -> Distances:
@@ -54,7 +55,10 @@ def cosine(meanings: NDArray) -> Distances:
 def _as_numbers(meanings: NDArray) -> NDArray[np.float64]:
     if meanings.dtype.kind not in "biuf":
         raise Undefined("the meanings are categories, which have only a Hamming distance")
-    return meanings.astype(np.float64)
+    numbers = meanings.astype(np.float64)
+    if np.abs(numbers).max() > _LARGEST_VALUE:
+        raise Undefined(f"a meaning is too large to square: the limit is {_LARGEST_VALUE:g}")
+    return numbers
 
 
 def _sum_of_gaps(meanings: NDArray, size: Callable[[NDArray], NDArray]) -> Distances:

@@ -142,6 +142,7 @@ def test_a_perfect_language_scores_exactly_one():
         ([1, 2, 3], ["a", "b", "bc"], "hamming", "every two meanings are equally far apart"),
         ([1], ["a"], "hamming", "fewer than 3 meanings"),
         ([[0, 0], [0, 1], [1, 1]], ["a", "b", "bc"], "cosine", "all zeros"),
+        ([[1e300, 0], [0, 1], [1, 1]], ["a", "b", "bc"], "euclidean", "too large"),
         (["red", "red", "blue"], ["a", "b", "bc"], "euclidean", "categories"),
     ],
 )
