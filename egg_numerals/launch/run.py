@@ -15,6 +15,7 @@ from egg_numerals.launch.callback_calls import callback_factories
 from egg_numerals.launch.display import Display
 from egg_numerals.launch.keeper import Keeper
 from egg_numerals.launch.placement import place, stored_options
+from egg_numerals.reports import write_run_report
 from egg_numerals.results import Record, RunFolder
 from egg_numerals.training import figures
 from egg_numerals.training.checkpoints import Checkpoint
@@ -77,7 +78,9 @@ def _train(experiment: Experiment, keeper: Keeper, callbacks: Sequence[CallbackF
     if language is not None:
         folder.write_language(language)
     effort = {"steps": keeper.progress.steps, "seconds": round(keeper.seconds, 2)}
-    folder.write_summary({"engine": engine.NAME, **effort, **measured, "accuracy_ceiling": ceiling})
+    summary = {"engine": engine.NAME, **effort, **measured, "accuracy_ceiling": ceiling}
+    write_run_report(folder, summary, language)
+    folder.write_summary(summary)
 
 
 def _generations(

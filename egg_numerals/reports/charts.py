@@ -1,7 +1,7 @@
 """What a chart shows. `svg` draws it for a page, and `curves` for a paper."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -38,10 +38,13 @@ class Series:
         arrays = np.array([missing if c is None else c for c in columns], dtype=np.float64)
         return np.where(np.isfinite(arrays), arrays, np.nan)
 
-    @property
-    def is_marked(self) -> bool:
-        """Whether each point gets a dot: without one, a single point would not show."""
-        return self.style == "points" or np.size(self.x) <= MAX_MARKED_POINTS
+    def dots(self) -> NDArray[np.bool_]:
+        """Which points get a dot: all of a short line, and those that no line would show."""
+        has_value = ~np.isnan(self.arrays()[1])
+        if self.style == "points" or len(has_value) <= MAX_MARKED_POINTS:
+            return has_value
+        around = np.pad(has_value, 1)
+        return has_value & ~around[:-2] & ~around[2:]
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,15 @@ class Chart:
             dashes = DASHES[1 if series.style == "dashed" else lap % len(DASHES)]
             pens.append((series, series.colour or COLOURS[place], dashes))
         return pens
+
+    def without_empty_series(self) -> "Chart":
+        """Drop the series with no value. The others keep their colours."""
+        kept = [
+            replace(series, colour=colour)
+            for series, colour, _ in self.pens()
+            if not np.isnan(series.arrays()[1]).all()
+        ]
+        return replace(self, series=kept)
 
     @property
     def has_whole_x(self) -> bool:

@@ -87,8 +87,10 @@ def _draw_series(axes: Axes, series: Series, colour: str, dashes: tuple[float, .
     x, mean, low, high = series.arrays()
     if series.style != "points":
         axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
-        marker = "o" if series.is_marked else ""
-        line = axes.plot(x, mean, color=colour, linewidth=1.4, marker=marker, markersize=3)[0]
+        line = axes.plot(x, mean, color=colour, linewidth=1.4)[0]
+        if (dots := series.dots()).any():
+            line.set(marker="o", markersize=3, markevery=dots.tolist())
+            axes.vlines(x[dots], low[dots], high[dots], color=colour, linewidth=1, alpha=0.3)
         line.set_linestyle((0, dashes) if dashes else "-")
         return line
     axes.vlines(x, low, high, color=colour, linewidth=1)
