@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 # Told apart under the common kinds of colour blindness. Each further lap changes the dashes.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#555555")
-DASHES = ((), (4, 2), (1, 1.5), (6, 1.5, 1, 1.5))
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#222222")
+DASHES: Sequence[tuple[float, ...]] = ((), (4, 2), (1, 1.5), (6, 1.5, 1, 1.5))
 MAX_MARKED_POINTS = 20
+_LEGEND_CHARACTERS = 72
+
+Values = ArrayLike | Sequence[float | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +26,9 @@ class Series:
 
     name: str
     x: ArrayLike
-    mean: ArrayLike
-    low: ArrayLike | None = None
-    high: ArrayLike | None = None
+    mean: Values
+    low: Values | None = None
+    high: Values | None = None
     style: Literal["line", "dashed", "points"] = "line"
     colour: str | None = None
     sizes: ArrayLike | None = None
@@ -40,11 +43,18 @@ class Series:
 
     def dots(self) -> NDArray[np.bool_]:
         """Which points get a dot: all of a short line, and those that no line would show."""
-        has_value = ~np.isnan(self.arrays()[1])
-        if self.style == "points" or len(has_value) <= MAX_MARKED_POINTS:
-            return has_value
-        around = np.pad(has_value, 1)
-        return has_value & ~around[:-2] & ~around[2:]
+        mean = self.arrays()[1]
+        return ~np.isnan(mean) if len(mean) <= MAX_MARKED_POINTS else self._unjoined(mean)
+
+    def bars(self) -> NDArray[np.bool_]:
+        """Which points get an error bar: those whose interval no band would show."""
+        _, _, low, high = self.arrays()
+        return self._unjoined(low + high)
+
+    def _unjoined(self, values: NDArray) -> NDArray[np.bool_]:
+        is_known = ~np.isnan(values)
+        around = np.pad(is_known, 1)
+        return is_known if self.style == "points" else is_known & ~around[:-2] & ~around[2:]
 
 
 @dataclass(frozen=True)
@@ -74,6 +84,16 @@ class Chart:
             if not np.isnan(series.arrays()[1]).all()
         ]
         return replace(self, series=kept)
+
+    @property
+    def legend_columns(self) -> int:
+        names = [series.name for series in self.series if series.name]
+        fitting = _LEGEND_CHARACTERS // (max(map(len, names), default=0) + 7)
+        return max(1, min(fitting, len(names)))
+
+    @property
+    def band_opacity(self) -> float:
+        return 0.2 if len(self.series) <= 3 else 0.11
 
     @property
     def has_whole_x(self) -> bool:

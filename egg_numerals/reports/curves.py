@@ -21,7 +21,6 @@ __all__ = ["Chart", "Series", "draw", "paper_figure", "save_charts"]
 
 _PANEL_INCHES = 4.2, 3.0
 _LEGEND_LINE_INCHES = 0.18
-_LEGEND_CHARACTERS = 62
 _STYLE: Any = {
     "text.parse_math": False,  # A $ in a user's label is a dollar sign.
     "pdf.fonttype": 42,  # Journals refuse the default, Type 3.
@@ -33,7 +32,9 @@ _STYLE: Any = {
     "axes.axisbelow": True,
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
-    "legend.fontsize": 8,
+    "legend.fontsize": 7.5,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.5,
 }
 
 
@@ -42,7 +43,7 @@ def save_charts(charts: Chart | Sequence[Chart], stem: Path, n_columns: int = 2)
     panels = [charts] if isinstance(charts, Chart) else charts
     n_columns = min(n_columns, len(panels))
     n_rows = ceil(len(panels) / n_columns)
-    legend_lines = max(ceil(len(_names(chart)) / _legend_columns(chart)) for chart in panels)
+    legend_lines = max(ceil(len(_names(chart)) / chart.legend_columns) for chart in panels)
     width, height = _PANEL_INCHES
     height += legend_lines * _LEGEND_LINE_INCHES
     with paper_figure(stem, n_columns * width, n_rows * height) as figure:
@@ -66,7 +67,7 @@ def paper_figure(stem: Path, width: float, height: float) -> Iterator[Figure]:
 
 def draw(axes: Axes, chart: Chart) -> None:
     """Draw a chart on the axes of a `paper_figure`."""
-    handles = [_draw_series(axes, *pen) for pen in chart.pens()]
+    handles = [_draw_series(axes, *pen, chart.band_opacity) for pen in chart.pens()]
     texts = {"title": chart.title, "xlabel": chart.x_label, "ylabel": chart.y_label}
     axes.set(**{part: printable(text) for part, text in texts.items()})
     axes.grid()
@@ -79,31 +80,27 @@ def draw(axes: Axes, chart: Chart) -> None:
     )
     if names := _names(chart):
         named = [handle for handle, s in zip(handles, chart.series, strict=True) if s.name]
-        below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.17)}
-        axes.legend(named, names, ncols=_legend_columns(chart), **below)
+        below: Any = {"loc": "upper center", "bbox_to_anchor": (0.46, -0.17)}
+        axes.legend(named, names, ncols=chart.legend_columns, **below)
 
 
-def _draw_series(axes: Axes, series: Series, colour: str, dashes: tuple[float, ...]) -> Any:
+def _draw_series(axes: Axes, series: Series, colour: str, dashes: tuple, opacity: float) -> Any:
     x, mean, low, high = series.arrays()
+    if (bars := series.bars()).any():
+        axes.vlines(x[bars], low[bars], high[bars], color=colour, linewidth=1, alpha=0.4)
     if series.style != "points":
-        axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
+        axes.fill_between(x, low, high, color=colour, alpha=opacity, linewidth=0)
         line = axes.plot(x, mean, color=colour, linewidth=1.4)[0]
         if (dots := series.dots()).any():
             line.set(marker="o", markersize=3, markevery=dots.tolist())
-            axes.vlines(x[dots], low[dots], high[dots], color=colour, linewidth=1, alpha=0.3)
         line.set_linestyle((0, dashes) if dashes else "-")
         return line
-    axes.vlines(x, low, high, color=colour, linewidth=1)
     for label, *place in zip(series.labels, x, mean, strict=False):
-        offset = {"xytext": (4, 3), "textcoords": "offset points"}
+        offset: Any = {"xytext": (4, 3), "textcoords": "offset points"}
         axes.annotate(printable(label), tuple(place), fontsize=7, color=colour, **offset)
     areas = 22 if series.sizes is None else 220 * np.asarray(series.sizes)
-    return axes.scatter(x, mean, areas, color=colour, alpha=0.7, linewidths=0)
+    return axes.scatter(x, mean, areas, color=colour, alpha=0.7, linewidths=0, clip_on=False)
 
 
 def _names(chart: Chart) -> list[str]:
     return [printable(series.name) for series in chart.series if series.name]
-
-
-def _legend_columns(chart: Chart) -> int:
-    return max(1, _LEGEND_CHARACTERS // (max(map(len, _names(chart)), default=0) + 7))

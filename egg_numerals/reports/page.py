@@ -7,6 +7,7 @@ from pathlib import Path
 
 import jinja2
 
+from egg_numerals.errors import InputError
 from egg_numerals.files import write_text
 from egg_numerals.reports import svg
 from egg_numerals.reports.charts import Chart
@@ -14,6 +15,8 @@ from egg_numerals.reports.message_grid import MessageGrid
 from egg_numerals.reports.tables import Table
 
 Figure = Sequence[Chart] | MessageGrid
+
+_MARK = b'<meta name="generator" content="egg_numerals">'
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,12 @@ class Page:
     def write(self, path: Path) -> None:
         # A file's name need not be valid Unicode.
         write_text(path, self.html().encode(errors="replace").decode())
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a file that is not an earlier report."""
+    if path.exists() and _MARK not in path.read_bytes():
+        raise InputError(f"{path} is not a report of this program's: choose a folder with --out")
 
 
 @cache

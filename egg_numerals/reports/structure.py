@@ -1,6 +1,7 @@
 """What a report says about a language: its messages, distances, numerals and economy."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,13 @@ from egg_numerals.metrics import meaning_distance_matrix, message_distance_matri
 from egg_numerals.metrics.numerals import Economy, economy
 from egg_numerals.reports.charts import COLOURS, Chart, Series
 from egg_numerals.reports.message_grid import message_grid
-from egg_numerals.reports.page import Section
+from egg_numerals.reports.page import Figure, Section
 from egg_numerals.reports.tables import Table
 
 MAX_PAIRED_MEANINGS = 500
 NEED_PRIOR = "inverse_square"
 _MOST_BINS = 14
-_BESIDE_COLOUR = "#777777"
+_BESIDE_COLOUR = "#aaaaaa"
 
 
 def language_section(language: Language, title: str = "The language", prefix: str = "") -> Section:
@@ -31,7 +32,10 @@ def language_section(language: Language, title: str = "The language", prefix: st
         "the pairs in its column."
     )
     charts = [distance_chart(paired, distance) for distance in distances]
-    figures = {f"{prefix}language": message_grid(language), f"{prefix}distances": charts}
+    figures: dict[str, Figure] = {
+        f"{prefix}language": message_grid(language),
+        f"{prefix}distances": charts,
+    }
     return Section(title, figures, [note])
 
 
@@ -64,23 +68,24 @@ def economy_section(
 ) -> Section:
     """Plot lexicon size against mean length, for groups of runs and for other languages."""
     others = {name: economy(language, NEED_PRIOR) for name, language in beside.items()}
-    series = [
-        _points(name, economies, COLOURS[number % (len(COLOURS) - 1)])  # The last is grey too.
-        for number, (name, economies) in enumerate(emergent.items())
+    backdrop = _points("other languages", list(others.values()), _BESIDE_COLOUR)
+    groups = [_points(*group, colour) for group, colour in zip(emergent.items(), cycle(COLOURS))]
+    labels = "lexicon size (symbols in use)", "mean message length", "Length against lexicon size"
+    charts = [
+        Chart([backdrop, *groups[start : start + len(COLOURS)]], *labels).without_empty_series()
+        for start in range(0, len(groups), len(COLOURS))
     ]
-    if others:
-        series.insert(0, _points("other languages", list(others.values()), _BESIDE_COLOUR))
-    chart = Chart(series, "lexicon size (symbols in use)", "mean message length", "Economy")
     note = (
-        "Each point is one language. Its mean length is over its own meanings, with a count n "
-        "needed in proportion to 1/n², so compare languages that cover the same counts."
+        "Each point is one language, and some coincide. A mean length is over the language's own "
+        "meanings, with a count n needed in proportion to 1/n², so compare languages that cover "
+        "the same counts."
     )
     rows: list = [
         [name, len(beside[name]), own.lexicon_size, own.mean_length] for name, own in others.items()
     ]
     header = ["language", "meanings", "lexicon size", "mean length"]
     details = {"The other languages": Table(header, rows)} if rows else {}
-    return Section("Lexicon size and length", {"economy": [chart]}, [note], details=details)
+    return Section("Lexicon size and length", {"economy": charts}, [note], details=details)
 
 
 def _points(name: str, economies: Sequence[Economy], colour: str) -> Series:

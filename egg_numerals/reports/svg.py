@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from egg_numerals.reports.charts import Chart, Series
 
-LEFT, RIGHT, TOP, BOTTOM = 58, 444, 8, 248
+LEFT, RIGHT, TOP, BOTTOM = 58, 444, 12, 248
 _MARGIN = 0.04
 _MOST_TICKS = 7
 _LINE_DOT, _POINT, _LARGEST_POINT = 2.4, 3.6, 11.0
@@ -81,8 +81,8 @@ def _shapes(series: Series, colour: str, dashes: tuple, across: Axis, up: Axis) 
         _path(np.r_[x[rows], x[rows][::-1]], np.r_[low[rows], high[rows][::-1]]) + "Z"
         for rows in _stretches(low + high)
     ]
-    dotted = np.flatnonzero(series.dots())
-    bars = [f"M{x[i]},{low[i]}V{high[i]}" for i in dotted if not np.isnan(low[i] + high[i])]
+    dotted = np.flatnonzero(series.dots()).tolist()
+    bars = [f"M{x[i]},{low[i]}V{high[i]}" for i in np.flatnonzero(series.bars())]
     radii = np.full(len(x), _LINE_DOT if is_joined else _POINT)
     if series.sizes is not None:
         radii = np.round(_LARGEST_POINT * np.sqrt(np.asarray(series.sizes)), 1)

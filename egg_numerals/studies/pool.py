@@ -32,15 +32,17 @@ def run_jobs(
     There is a worker per core unless `workers` says otherwise. A single worker is this process;
     for more, `work` must be importable, and jobs and their values picklable.
     """
-    workers = available_cores() if workers is None else workers
-    if workers < 1:
-        raise InputError(f"--workers {workers}: must be at least 1")
+    workers = n_workers(workers)
     finishing = _here(work, jobs) if workers == 1 else _on_workers(work, jobs, workers)
     return collect(finishing, len(jobs), description)
 
 
-def available_cores() -> int:
-    """Count the cores that this process may use, which a cluster may have limited."""
+def n_workers(asked: int | None) -> int:
+    """Default to the cores that this process may use, which a cluster may have limited."""
+    if asked is not None and asked < 1:
+        raise InputError(f"--workers {asked}: must be at least 1")
+    if asked:
+        return asked
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -59,9 +61,9 @@ def _here(work: Callable, jobs: Sequence) -> Finishing:
         yield index, attempt(work, job)
 
 
-def _on_workers(work: Callable, jobs: Sequence, n_workers: int) -> Finishing:
+def _on_workers(work: Callable, jobs: Sequence, most: int) -> Finishing:
     waiting = deque(enumerate(jobs))
-    workers = [_Worker() for _ in jobs[:n_workers]]
+    workers = [_Worker() for _ in jobs[:most]]
     busy: dict[Any, tuple[int, _Worker]] = {}
     try:
         idle = list(workers)

@@ -1,0 +1,70 @@
+"""`report`: one HTML page for a run or a study, and its figures as PNG and PDF."""
+
+import argparse
+from pathlib import Path
+
+from egg_numerals.errors import InputError
+from egg_numerals.languages import Language, read_table
+from egg_numerals.languages.encoding import SYMBOL_RULES
+from egg_numerals.languages.grouped_tables import read_languages
+from egg_numerals.results import RunFolder
+
+FIGURES = "report-figures"
+_TABLE_OPTIONS = ("group_by", "meaning_columns", "message_column", "symbols", "encoding")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", type=Path, help="the folder of a run, a study, nest or nest_local")
+    add("--out", type=Path, metavar="FOLDER", help="where the report goes (default: the source)")
+    add("--no_figures", action="store_true", help="write the page, and no PNG or PDF files")
+    add = parser.add_argument_group(
+        "other languages, to compare lexicon size and length"
+    ).add_argument
+    add("--beside", type=Path, metavar="TABLE", help="a table of counts and their messages")
+    add("--group_by", metavar="COLUMN", help="the column that names each row's language")
+    add("--meaning_columns", type=lambda text: text.split(","), metavar="A,B", help="as in analyze")
+    add("--message_column", metavar="NAME", help="as in analyze")
+    add("--symbols", choices=SYMBOL_RULES, help="as in analyze")
+    add("--encoding", metavar="NAME", help="as in analyze")
+
+
+def run(args: argparse.Namespace) -> None:
+    from egg_numerals.reports.page import check_replaceable
+    from egg_numerals.reports.run_page import run_page
+    from egg_numerals.studies.folders import read_study
+    from egg_numerals.studies.study_page import study_page
+
+    path = (args.out or args.source) / "report.html"
+    check_replaceable(path)
+    beside, folder = _beside(args), RunFolder(args.source)
+    if folder.is_started:
+        page = run_page(folder, folder.summary() if folder.is_finished else {}, beside=beside)
+    else:
+        page = study_page(read_study(args.source), beside)
+    if beside and "economy" not in page.figures():
+        raise InputError(f"--beside has nothing to stand beside: {args.source} holds no language")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    page.write(path)
+    print(path, flush=True)
+    if page.figures() and not args.no_figures:
+        from egg_numerals.reports.figure_files import save_figures
+
+        save_figures(page, path.with_name(FIGURES))
+        print(path.with_name(FIGURES))
+
+
+def _beside(args: argparse.Namespace) -> dict[str, Language]:
+    given = {name: getattr(args, name) for name in _TABLE_OPTIONS if getattr(args, name)}
+    if args.beside is None:
+        if given:
+            raise InputError(f"--{next(iter(given))} describes the table of --beside: give one")
+        return {}
+    if args.group_by:
+        return read_languages(args.beside, **given)
+    language = read_table(args.beside, **given)
+    if len({*map(tuple, language.meanings.tolist())}) < len(language):
+        raise InputError(
+            f"{args.beside} repeats a meaning: if it holds several languages, give --group_by"
+        )
+    return {args.beside.stem: language}

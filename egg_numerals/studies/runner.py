@@ -1,0 +1,94 @@
+"""Running a study: finished runs are kept, broken ones resume, and failures are recorded."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from egg_numerals.errors import InputError
+from egg_numerals.results import RunFolder
+from egg_numerals.studies.grids import Cell
+from egg_numerals.studies.outcomes import Outcome
+from egg_numerals.studies.plan import PlannedRun, plan_runs
+from egg_numerals.studies.pool import n_workers, run_jobs
+from egg_numerals.studies.slurm import Slurm
+from egg_numerals.studies.study import MANIFEST, Run, Study, read_manifest, write_manifest
+
+
+def run_study(
+    cells: Sequence[Cell],
+    path: str | Path,
+    *,
+    workers: int | None = None,
+    slurm: Slurm | None = None,
+    say: Callable[[str], None] = lambda _: None,
+) -> Study:
+    """Bring every run of `cells` to its end in the folder `path`, on this machine or on Slurm."""
+    path = Path(path)
+    n_workers(workers)
+    plan = plan_runs(cells, path)
+    with _claiming(path):
+        if slurm:
+            slurm.wait_for_earlier_jobs(path / "slurm", say)
+        write_manifest(_study(path, plan.runs, {}))
+        # Seed by seed, so that a study that is cut short has covered every cell.
+        due = sorted((r for r in plan.runs if not r.folder.is_finished), key=lambda r: r.seed)
+        for note in plan.notes:
+            say(f"note: {note}")
+        say(f"{len(plan.runs):,} runs in {path}: {len(plan.runs) - len(due):,} finished already")
+        if slurm:
+            threads = max(cell.flags.get("threads", 1) for cell in cells)
+            outcomes = slurm.run_jobs(train, due, path / "slurm", workers, threads, say)
+        else:
+            outcomes = run_jobs(train, due, workers)
+        errors = {run.folder: _reason(run, end) for run, end in zip(due, outcomes, strict=True)}
+        study = _study(path, plan.runs, errors)
+        write_manifest(study)
+    return study
+
+
+def train(run: PlannedRun) -> None:
+    """Train or resume one run. What its callbacks print goes to its log."""
+    from egg_numerals.launch.run import play
+
+    run.log.parent.mkdir(exist_ok=True)
+    try:
+        log = run.log.open("a", buffering=1, encoding="utf-8")
+        with log, redirect_stdout(log), redirect_stderr(log):
+            play(run.cell.game, run_dir=run.folder.path, random_seed=run.seed, **run.cell.flags)
+    finally:
+        if run.log.exists() and not run.log.stat().st_size:
+            run.log.unlink()
+
+
+def _reason(run: PlannedRun, outcome: Outcome) -> str:
+    if not outcome.traceback:
+        return outcome.error or ""
+    run.log.parent.mkdir(exist_ok=True)
+    with run.log.open("a", encoding="utf-8") as log:
+        log.write(outcome.traceback)
+    return f"{outcome.error} (see {run.log})"
+
+
+def _study(path: Path, runs: Sequence[PlannedRun], errors: Mapping[RunFolder, str]) -> Study:
+    read = [Run.read(r.cell.labels, r.seed, r.folder, errors.get(r.folder, "")) for r in runs]
+    return Study(path, read)
+
+
+@contextmanager
+def _claiming(path: Path) -> Iterator[None]:
+    """Hold the folder, unless it is something else's or its study is still running."""
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file, and a study needs a folder")
+    if (path / MANIFEST).exists():
+        read_manifest(path)
+    elif RunFolder(path).is_started:
+        raise InputError(f"{path} is the folder of one run: choose another with --out")
+    path.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(path / ".lock", blocking=False).acquire()
+    except Timeout:
+        raise InputError(f"another study is running in {path}") from None
+    with held:
+        yield

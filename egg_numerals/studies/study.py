@@ -1,0 +1,113 @@
+"""A study's runs, as they stand on disk."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from egg_numerals.errors import InputError
+from egg_numerals.files import write_text
+from egg_numerals.results import FORMAT, Record, RunFolder
+from egg_numerals.studies.grids import Label
+
+MANIFEST = "study.json"
+UNFINISHED = "it has not finished"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One seed of one cell. Until it has a `summary`, `error` says why not."""
+
+    labels: Mapping[str, Label]
+    seed: int | None
+    folder: RunFolder | None
+    summary: Record = field(default_factory=dict)
+    error: str = ""
+
+    @classmethod
+    def read(
+        cls, labels: Mapping[str, Label], seed: int | None, folder: RunFolder, error: str = ""
+    ) -> "Run":
+        """Take the summary from the folder, or else give `error` as the reason."""
+        if not folder.is_finished:
+            return cls(labels, seed, folder, error=error or UNFINISHED)
+        try:
+            return cls(labels, seed, folder, folder.summary())
+        except InputError as damage:
+            return cls(labels, seed, folder, error=str(damage))
+
+    @property
+    def status(self) -> str:
+        return {"": "finished", UNFINISHED: "unfinished"}.get(self.error, "failed")
+
+    @property
+    def name(self) -> str:
+        seed = [] if self.seed is None else [f"seed {self.seed}"]
+        return ", ".join(filter(None, [describe(self.labels), *seed])) or "a run"
+
+
+@dataclass(frozen=True)
+class Study:
+    path: Path
+    runs: Sequence[Run]
+
+    @property
+    def axes(self) -> list[str]:
+        return list(dict.fromkeys(name for run in self.runs for name in run.labels))
+
+    @property
+    def failed(self) -> list[Run]:
+        """The runs with no result."""
+        return [run for run in self.runs if run.error]
+
+    def cells(self) -> list[tuple[Mapping[str, Label], list[Run]]]:
+        """Return each cell's labels and its finished runs, by rising seed."""
+        cells: dict[tuple, tuple[Mapping[str, Label], dict]] = {}
+        for run in self.runs:
+            _, by_seed = cells.setdefault(tuple(run.labels.items()), (run.labels, {}))
+            if not run.error:
+                by_seed[run.seed] = run  # The same seed twice is no second opinion.
+        return [
+            (labels, sorted(by_seed.values(), key=lambda run: run.seed or 0))
+            for labels, by_seed in cells.values()
+        ]
+
+
+def describe(labels: Mapping[str, Label]) -> str:
+    return ", ".join(f"{name}={spelled(label)}" for name, label in labels.items())
+
+
+def spelled(label: Label) -> str:
+    """Write a label as a grid does."""
+    return label if isinstance(label, str) else json.dumps(label)
+
+
+def write_manifest(study: Study) -> None:
+    """List the runs, so that the study can be read without its grid, wherever it is moved to."""
+    runs = [
+        {
+            "labels": run.labels,
+            "seed": run.seed,
+            "folder": run.folder.path.relative_to(study.path).as_posix(),
+            "error": run.error,
+        }
+        for run in study.runs
+        if run.folder
+    ]
+    write_text(study.path / MANIFEST, json.dumps({"format": FORMAT, "runs": runs}, indent=1) + "\n")
+
+
+def read_manifest(path: Path) -> Study:
+    try:
+        manifest = json.loads((path / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ValueError(f"its format is {manifest['format']!r}, not {FORMAT}")
+        runs = [
+            Run.read(
+                dict(run["labels"]), run["seed"], RunFolder(path / run["folder"]), run["error"]
+            )
+            for run in manifest["runs"]
+        ]
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path / MANIFEST} is not the run list of a study: {error}") from None
+    return Study(path, runs)

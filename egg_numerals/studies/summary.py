@@ -1,0 +1,81 @@
+"""A study's results: a row for each run, and the means over seeds for each cell."""
+
+import csv
+from collections.abc import Sequence
+from pathlib import Path
+
+from egg_numerals.errors import InputError
+from egg_numerals.files import replacing
+from egg_numerals.languages.tables import _as_text
+from egg_numerals.reports.tables import Cell, Table
+from egg_numerals.results import flatten
+from egg_numerals.studies.intervals import mean_interval
+from egg_numerals.studies.study import Run, Study, spelled
+
+HEADLINE = ("train_acc", "test_acc", "topsim.hamming+edit", "topsim.euclidean+edit")
+FEW_SEEDS = 5
+_CAPTION = "Means over seeds, with 95% bootstrap intervals."
+
+
+def figures_of(run: Run) -> dict[str, float]:
+    """Return the numbers in a run's summary, by names such as `topsim.hamming+edit`."""
+    return {name: n for name, n in flatten(run.summary).items() if isinstance(n, int | float)}
+
+
+def figure_names(study: Study) -> list[str]:
+    return list(dict.fromkeys(name for run in study.runs for name in figures_of(run)))
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse a folder in which a summary would overwrite anything but an earlier one."""
+    marks = {"results.csv": "random_seed,status,", "table.md": _CAPTION, "table.tex": _CAPTION}
+    for name, mark in marks.items():
+        if (folder / name).exists() and mark.encode() not in (folder / name).read_bytes():
+            raise InputError(f"{folder / name} is not a study's: choose another folder with --out")
+
+
+def write_results(study: Study, path: Path) -> None:
+    """Write a CSV file with a row for each run, failed ones too, and a column for each variable."""
+    axes, names = study.axes, figure_names(study)
+    with (
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        writer = csv.writer(file, lineterminator="\n")
+        header = [*axes, "random_seed", "status", *names, "engine", "run_dir", "error"]
+        writer.writerow(_as_text(header))
+        for run in study.runs:
+            figures = figures_of(run)
+            labels = [run.labels.get(axis) for axis in axes]
+            row = [*labels, run.seed, run.status, *map(figures.get, names)]
+            row += [
+                run.summary.get("engine"),
+                str(run.folder.path) if run.folder else "",
+                run.error,
+            ]
+            writer.writerow(_as_text([c])[0] if isinstance(c, str) else c for c in row)
+
+
+def mean_table(study: Study, names: Sequence[str] = ()) -> Table:
+    """Tabulate the named figures, by default the accuracies and two topsims."""
+    known, axes, cells = figure_names(study), study.axes, study.cells()
+    if known and (unknown := [name for name in names if name not in known]):
+        raise InputError(f"no run has the figure {unknown[0]!r}: choose from {', '.join(known)}")
+    names = names or [name for name in HEADLINE if name in known]
+    rows: list[list[Cell]] = []
+    partial = set()
+    for labels, runs in cells:
+        rows.append([*(spelled(labels.get(axis, "")) for axis in axes), len(runs)])
+        for name in names:
+            values = [own[name] for own in map(figures_of, runs) if name in own]
+            rows[-1].append(mean_interval(values) if values else None)
+            if 0 < len(values) < len(runs):
+                partial.add(name)
+    caption = [_CAPTION]
+    if any(1 < len(runs) < FEW_SEEDS for _, runs in cells):
+        caption.append(f"With fewer than {FEW_SEEDS} seeds, an interval is too narrow.")
+    if partial:
+        caption.append(f"Seeds with no value are left out of {', '.join(sorted(partial))}.")
+    if study.failed:
+        caption.append(f"Runs with no result: {len(study.failed)} of {len(study.runs)}.")
+    return Table([*axes, "seeds", *names], rows, " ".join(caption))
