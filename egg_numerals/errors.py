@@ -1,5 +1,6 @@
 """The failures that a user can mend, and how a command reports them."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,9 @@ def exit_on_failure() -> Iterator[None]:
     """End a command with one line in place of a traceback: status 2 for bad input, else 1."""
     try:
         yield
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(141) from None
     except (InputError, RunError, OSError) as error:
         print(f"error: {error}", file=sys.stderr, flush=True)
         raise SystemExit(2 if isinstance(error, InputError) else 1) from None

@@ -115,7 +115,7 @@ def _parse(text: bytes, place: str) -> Record:
 
 def flatten(record: Record, prefix: str = "") -> Record:
     """Join the names of nested figures with dots, as in `topsim.hamming+edit`."""
-    flat = {}
+    flat: Record = {}
     for name, value in record.items():
         is_nested = isinstance(value, dict)
         flat |= flatten(value, f"{prefix}{name}.") if is_nested else {prefix + name: value}

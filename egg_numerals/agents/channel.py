@@ -55,6 +55,7 @@ def forced_logits(
     sender: Any, sender_input: Tensor, symbols: Tensor, aux_input: AuxInput = None
 ) -> Tensor:
     """Return the logits [batch, position, vocab] of a sender that is made to say `symbols`."""
+    cells: list[nn.Module]
     if isinstance(sender, core.RnnSenderGS):
         cells = [sender.cell]
         said = sender.embedding(one_hot(symbols, sender.vocab_size).float())

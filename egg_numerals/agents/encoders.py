@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import one_hot
 
+from egg_numerals.agents.lstm import lstm_step
 from egg_numerals.errors import InputError
 
 AuxInput = dict[str, Tensor] | None
@@ -41,12 +42,14 @@ class SetEncoder(nn.Module):
     def forward(self, counts: Tensor, aux_input: AuxInput = None) -> Tensor:
         """Map counts [batch, kind] to [batch, hidden]."""
         check_counts(counts, self.n_kinds)
-        objects = self.embedding.weight
+        objects, cell = self.embedding.weight, self.cell
         counts, object_scores = counts.to(objects.dtype), self.score_object(objects).T
-        query, memory = self.first_state.expand(-1, len(counts), -1)
+        table, bias = objects @ cell.weight_ih.T, cell.bias_ih + cell.bias_hh
+        query, memory = self.first_state
         for _ in range(self.n_kinds):
             attention = torch.sigmoid(self.score_query(query) + object_scores)
-            query, memory = self.cell((counts * attention) @ objects, (query, memory))
+            read = torch.addmm(bias, counts * attention, table)
+            query, memory = lstm_step(read, (query, memory), cell.weight_hh)
         return self.norm(query)
 
 

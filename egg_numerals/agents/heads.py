@@ -1,11 +1,16 @@
 """Receiver cores: from the state that a message leaves to an answer."""
 
+from math import ceil
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from egg_numerals.agents.encoders import AuxInput, normaliser
+from egg_numerals.agents.lstm import State, lstm_step
 from egg_numerals.data import distinct_sets
+
+_MAX_GROUPS, _MIN_GROUP_SIZE = 4, 40
 
 
 class SelectHead(nn.Module):
@@ -24,7 +29,7 @@ class SelectHead(nn.Module):
         if candidates.ndim == 2:
             return self.norm(heard) @ self.encoder(candidates).T
         distinct, rows = distinct_sets(candidates)
-        return self(heard, distinct).gather(1, rows)
+        return torch.einsum("bch,bh->bc", self.encoder(distinct)[rows], self.norm(heard))
 
 
 class SequenceHead(nn.Module):
@@ -53,27 +58,41 @@ class SequenceHead(nn.Module):
         """Map heard [batch, hidden] to logits [batch, step, token].
 
         The decoder is fed the true `objects` [batch, step] if they are given, else its own output.
+        In training, `aux_input["n_objects"]` spares it the steps that the loss would not count.
         """
-        heard = self.norm(heard)[None]
+        heard = self.norm(heard)
         state = heard, self.first_memory(heard)
-        logits = self._run_free(state) if objects is None else self._follow(state, objects)
-        return logits.transpose(0, 1)
+        if objects is None and not self.training:
+            return self._run_free(state, self.n_steps)
+        lengths = (aux_input or {}).get("n_objects", torch.full((len(heard),), self.n_steps - 1))
+        if objects is None:
+            # No gradient passes an argmax, so choose first and then take the fused path.
+            with torch.no_grad():
+                objects = self._run_free(state, int(lengths.max()) + 1).argmax(dim=-1)
+        # Rows of like length go together, since each group runs as long as its longest.
+        order = lengths.argsort(stable=True)
+        groups = order.chunk(min(_MAX_GROUPS, ceil(len(order) / _MIN_GROUP_SIZE)))
+        logits = [
+            self._follow((state[0][rows], state[1][rows]), objects[rows, : lengths[rows[-1]]])
+            for rows in groups
+        ]
+        return torch.cat(logits)[order.argsort()]
 
-    def _follow(self, state: tuple[Tensor, Tensor], objects: Tensor) -> Tensor:
-        longest = int((objects != self.end).sum(dim=1).max())
+    def _follow(self, state: State, objects: Tensor) -> Tensor:
         # The end token doubles as the start token.
-        previous = pad(objects[:, :longest], (1, 0), value=self.end).T
-        logits = self.output(self.decoder(self.embedding(previous), state)[0])
-        return pad(logits, (0, 0, 0, 0, 0, self.n_steps - len(logits)))
+        previous = self.embedding(pad(objects, (1, 0), value=self.end).T)
+        logits = self.output(self.decoder(previous, (state[0][None], state[1][None]))[0])
+        return pad(logits.transpose(0, 1), (0, 0, 0, self.n_steps - len(logits)))
 
-    def _run_free(self, state: tuple[Tensor, Tensor]) -> Tensor:
-        previous = torch.full(state[0].shape[:2], self.end, device=state[0].device)
-        logits = []
-        for _ in range(self.n_steps):
-            hidden, state = self.decoder(self.embedding(previous), state)
-            logits.append(self.output(hidden))
-            previous = logits[-1].argmax(dim=-1)
-        return torch.cat(logits)
+    def _run_free(self, state: State, n_steps: int) -> Tensor:
+        weight_ih, weight_hh, bias_ih, bias_hh = self.decoder.parameters()
+        table = self.embedding.weight @ weight_ih.T + bias_ih + bias_hh
+        projected, logits = table[self.end], []
+        for _ in range(n_steps):
+            state = lstm_step(projected, state, weight_hh)
+            logits.append(self.output(state[0]))
+            projected = table.index_select(0, logits[-1].argmax(dim=1))
+        return torch.stack(logits, dim=1)
 
 
 class CountHead(nn.Module):

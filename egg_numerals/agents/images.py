@@ -10,6 +10,7 @@ from egg_numerals.agents.encoders import AuxInput, check_counts, normaliser
 from egg_numerals.data import list_objects
 
 _CELL = 10  # Pixels along the square that holds at most one object.
+_FEATURES_PER_CELL = (_CELL / 4) ** 2
 _USUAL_AREA = 18.0
 _CONSTANT_AREA = 44.0
 
@@ -87,4 +88,5 @@ class ImageEncoder(nn.Module):
 
     def forward(self, counts: Tensor, aux_input: AuxInput = None) -> Tensor:
         """Map counts [batch, kind] to [batch, hidden]."""
-        return self.norm(self.project(self.features(self.canvas(counts)).sum(dim=(2, 3))))
+        pooled = self.features(self.canvas(counts)).sum(dim=(2, 3)) / _FEATURES_PER_CELL
+        return self.norm(self.project(pooled))

@@ -5,9 +5,10 @@ from torch import nn
 
 from egg_numerals.agents.encoders import SetEncoder
 from egg_numerals.agents.heads import SelectHead, SequenceHead
+from egg_numerals.agents.images import ImageEncoder
 from egg_numerals.engine import core
 
-_FORGET_BIAS = 2.0  # Shared between the two bias vectors of an LSTM.
+_FORGET_BIAS = 3.0  # Shared between the two bias vectors of an LSTM.
 _SENDER_OUTPUT_GAIN = 4
 
 
@@ -27,6 +28,13 @@ def _initialise_part(part: nn.Module) -> None:
             elif name.startswith("weight_hh"):
                 for gate in parameter.chunk(4):
                     nn.init.orthogonal_(gate)
+    elif isinstance(part, nn.Conv2d):
+        nn.init.kaiming_normal_(part.weight)
+    elif isinstance(part, ImageEncoder):
+        # Biases would outweigh the pictures, and every set would get the same message.
+        for name, parameter in part.project.named_parameters():
+            if name.endswith("bias"):
+                parameter.zero_()
     elif isinstance(part, SetEncoder):
         part.embedding.weight.normal_(std=0.2)
     elif isinstance(part, core.RnnSenderGS | core.RnnSenderReinforce):

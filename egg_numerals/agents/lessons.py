@@ -10,8 +10,7 @@ from egg_numerals.agents.encoders import AuxInput
 from egg_numerals.agents.game import Game
 from egg_numerals.agents.losses import token_verdict
 from egg_numerals.agents.speech import spoken
-from egg_numerals.data import Batch
-from egg_numerals.data.sets import SetIndex
+from egg_numerals.data import Batch, SetIndex
 from egg_numerals.engine import core
 
 
@@ -62,6 +61,10 @@ class Phrasebook(nn.Module):
         """Map counts [batch, kind] to symbols [batch, position] and lengths [batch]."""
         rows = self._index.rows(counts.cpu())
         return self._messages[rows].to(counts.device), self._lengths[rows]
+
+    def example(self, counts: Tensor) -> Batch:
+        """Deal a round of a `SpeakingLesson`."""
+        return counts, self(counts)[0], None, {}
 
 
 class ListeningLesson(Game):

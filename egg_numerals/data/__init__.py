@@ -9,7 +9,7 @@ from egg_numerals.data.rounds import (
     count_rounds,
     in_batch_rounds,
 )
-from egg_numerals.data.sets import count_objects, distinct_sets, list_objects
+from egg_numerals.data.sets import SetIndex, count_objects, distinct_sets, list_objects
 
 __all__ = [
     "Batch",
@@ -17,6 +17,7 @@ __all__ = [
     "RandomBatches",
     "ReconstructRounds",
     "SelectRounds",
+    "SetIndex",
     "count_objects",
     "count_rounds",
     "distinct_sets",

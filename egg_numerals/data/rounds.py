@@ -56,7 +56,8 @@ class ReconstructRounds:
 
     def __call__(self, counts: Tensor) -> Batch:
         objects = list_objects(counts, self.max_objects + 1)
-        return counts, objects, objects if self.teacher_forcing else None, {}
+        fed = objects if self.teacher_forcing else None
+        return counts, objects, fed, {"n_objects": counts.sum(dim=1)}
 
 
 def count_rounds(counts: Tensor) -> Batch:

@@ -13,12 +13,17 @@ from egg_numerals.training.checkpoints import Checkpoint
 from egg_numerals.training.options import Options
 
 
+def read_checkpoint(file_or_run: str) -> Checkpoint:
+    path = Path(file_or_run)
+    return Checkpoint.load(RunFolder(path).checkpoint_path if path.is_dir() else path)
+
+
 def starting_point(options: Options) -> Checkpoint | None:
     """Read `--load_from_checkpoint`. As in EGG, training goes on from the epoch that it holds."""
     if not options.load_from_checkpoint:
         return None
-    path = Path(options.load_from_checkpoint)
-    checkpoint = Checkpoint.load(RunFolder(path).checkpoint_path if path.is_dir() else path)
+    path = options.load_from_checkpoint
+    checkpoint = read_checkpoint(path)
     if checkpoint.progress.generation > options.n_generations:
         raise InputError(
             f"--load_from_checkpoint {path} is from generation {checkpoint.progress.generation}, "
@@ -35,24 +40,38 @@ class Snapshots:
 
     def __init__(self, options: Options, epochs_played: int) -> None:
         self.options, self._latest = options, epochs_played
+        self._folder = Path(options.checkpoint_dir)
 
-    def due(self, epochs_played: int) -> str | None:
-        """Return the name of the snapshot to take now, if any."""
+    def is_due(self, epochs_played: int) -> bool:
         every = self.options.checkpoint_freq
-        is_new, self._latest = epochs_played > self._latest, epochs_played
-        return str(epochs_played) if every and is_new and epochs_played % every == 0 else None
+        return every > 0 and epochs_played > self._latest and epochs_played % every == 0
 
-    def add(self, name: str, checkpoint: Checkpoint) -> None:
-        if not self.options.checkpoint_dir:
+    def add_if_due(self, checkpoint: Checkpoint) -> None:
+        if not self.is_due(checkpoint.progress.epochs_played):
             return
-        folder = Path(self.options.checkpoint_dir)
-        folder.mkdir(parents=True, exist_ok=True)
-        checkpoint.save(folder / f"{name}.tar")
-        numbered = [path for path in folder.glob("*.tar") if path.stem.isdecimal()]
-        for path in sorted(numbered, key=lambda path: -int(path.stem))[
-            self.options.keep_checkpoints :
-        ]:
+        self._latest = checkpoint.progress.epochs_played
+        self._add(str(self._latest), checkpoint)
+        newest_first = sorted(_numbered(self._folder), key=lambda path: -int(path.stem))
+        for path in newest_first[self.options.keep_checkpoints :]:
             path.unlink()
+
+    def add_final(self, checkpoint: Checkpoint) -> None:
+        if self.options.checkpoint_dir:
+            self._add("final", checkpoint)
+
+    def check_unused(self) -> None:
+        """Refuse to overwrite the checkpoints of another run."""
+        taken = [*_numbered(self._folder), *self._folder.glob("final.tar")]
+        if self.options.checkpoint_dir and taken:
+            raise InputError(f"{taken[0]} belongs to another run: choose another --checkpoint_dir")
+
+    def _add(self, name: str, checkpoint: Checkpoint) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        checkpoint.save(self._folder / f"{name}.tar")
+
+
+def _numbered(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*.tar") if path.stem.isdecimal()]
 
 
 class Tensorboard:

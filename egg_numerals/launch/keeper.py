@@ -40,6 +40,8 @@ class Keeper(Coach):
         self.records = folder.records()[: own.n_records] if own else []
         self._started_at = time.perf_counter() - (own.seconds if own else 0.0)
         self._snapshots = Snapshots(options, self.progress.epochs_played)
+        if not folder.is_started:
+            self._snapshots.check_unused()
         self.tensorboard = Tensorboard(options, self.progress.epochs_played, closing)
 
     @property
@@ -54,18 +56,19 @@ class Keeper(Coach):
 
     def between_epochs(self) -> None:
         is_due = self.seconds - self._saved_at >= SECONDS_BETWEEN_CHECKPOINTS
-        if snapshot := self._snapshots.due(self.progress.epochs_played):
-            self._snapshots.add(snapshot, self.save())
-        elif is_due:
+        if is_due or self._snapshots.is_due(self.progress.epochs_played):
             self.save()
 
     def finish(self) -> None:
-        self._snapshots.add("final", self.save())
+        self._snapshots.add_final(self.save())
 
     def save(self) -> Checkpoint:
         self.open()
-        checkpoint = replace(self.checkpoint(), seconds=self.seconds)
-        # Records first: a resume can drop those that are ahead of its checkpoint.
+        checkpoint = replace(
+            self.checkpoint(), seconds=self.seconds, split_seed=self.options.split_seed
+        )
+        # The checkpoint comes last: a resume can drop or redo whatever is ahead of it.
+        self._snapshots.add_if_due(checkpoint)
         self.folder.write_records(self.records)
         checkpoint.save(self.folder.checkpoint_path)
         self._saved_at = self.seconds

@@ -5,12 +5,13 @@ import json
 import os
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from egg_numerals.errors import InputError
+from egg_numerals.launch.egg_files import read_checkpoint
 from egg_numerals.results import RunFolder
 from egg_numerals.training.defaults import resolve
 from egg_numerals.training.flags import FLAGS, checked, identity
@@ -23,11 +24,18 @@ def place(game: str, given: Mapping[str, Any]) -> tuple[RunFolder, Options]:
     checkpoints = _checkpoint_dir(game, given)
     folder = RunFolder(Path(given.get("run_dir") or checkpoints or _new_path(game)))
     if folder.is_started:
-        given = {"random_seed": stored_options(folder).random_seed, **given}
+        stored = stored_options(folder)
+        given.setdefault("random_seed", stored.random_seed)
+        if stored.load_from_checkpoint:
+            given.setdefault("split_seed", stored.split_seed)
+    elif start := given.get("load_from_checkpoint"):
+        split_seed = read_checkpoint(start).split_seed
+        if split_seed is not None:
+            given.setdefault("split_seed", split_seed)
     options = replace(resolve(game, given), run_dir=str(folder.path))
     if checkpoints or options.checkpoint_freq:
         options = replace(options, checkpoint_dir=str(checkpoints or folder.path))
-    check_is_ours(folder, options)
+    check_is_ours(folder, options, given)
     return folder, options
 
 
@@ -39,12 +47,13 @@ def stored_options(folder: RunFolder) -> Options:
         raise InputError(f"{folder.path / 'config.json'} is damaged: {error}") from None
 
 
-def check_is_ours(folder: RunFolder, options: Options) -> None:
+def check_is_ours(folder: RunFolder, options: Options, given: Collection[str] = ()) -> None:
     """Refuse a folder that holds anything but this very run."""
     if folder.is_started:
         there, here = identity(stored_options(folder)), identity(options)
         if differing := [name for name in here if here[name] != there[name]]:
-            name = differing[0]
+            # Name a flag that the user gave, if one differs, before those that follow from it.
+            name = min(differing, key=lambda name: (name != "game", name not in given))
             flag = f"--{name}" if name in FLAGS else name
             raise InputError(
                 f"{folder.path} holds a different run ({flag} is {there[name]!r} there, and "

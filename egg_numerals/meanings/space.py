@@ -49,7 +49,3 @@ class MeaningSpace:
     def counts(self) -> Counts:
         """The meanings, as [meaning, kind]."""
         return np.stack(np.unravel_index(np.arange(1, self.size + 1), self.shape), axis=1)
-
-    def rows(self, counts: Counts) -> Counts:
-        """Map counts [..., kind] to their rows in `self.counts`; the empty set gets -1."""
-        return np.ravel_multi_index(tuple(np.moveaxis(counts, -1, 0)), self.shape) - 1

@@ -36,12 +36,12 @@ def _inner_counts(space: MeaningSpace, rng: np.random.Generator) -> Counts:
 
 def _interpolate(space: MeaningSpace, rng: np.random.Generator) -> NDArray[np.bool_]:
     unseen = _inner_counts(space, rng)[: max(1, round(space.max_count / 10))]
-    return np.isin(space.counts, unseen).any(axis=1)
+    return np.isin(space.counts, unseen).sum(axis=1) > 0
 
 
 def _extrapolate(space: MeaningSpace, rng: np.random.Generator) -> NDArray[np.bool_]:
     largest_seen = space.max_count - max(1, round(space.max_count / 5))
-    return (space.counts > largest_seen).any(axis=1)
+    return space.counts.max(axis=1) > largest_seen
 
 
 def _combinations(space: MeaningSpace, rng: np.random.Generator) -> NDArray[np.bool_]:

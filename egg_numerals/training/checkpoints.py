@@ -23,6 +23,7 @@ class Progress:
     epochs_played: int = 0  # Over all generations.
     steps: int = 0
     smoothed_acc: float = 0.0
+    streak: int = 0  # Evaluations in a row that were good enough to stop at.
     has_stopped: bool = False
     # What the last generation passed on: `rows` of the meanings, and their `messages`.
     lesson: dict[str, Tensor] = field(default_factory=dict)
@@ -45,6 +46,7 @@ class Checkpoint:
     temperature: float | None = None  # A callback may have annealed it.
     n_records: int = 0
     seconds: float = 0.0
+    split_seed: int | None = None  # Under another split, held-out meanings would have been seen.
 
     @classmethod
     def of(cls, progress: Progress, game: nn.Module, optimizer: Optimizer) -> "Checkpoint":

@@ -88,7 +88,12 @@ class Coach:
             resume.restore_optimizer(self._optimizer)
         else:
             self.progress = replace(
-                self.progress, phase=phase.name, epoch=0, smoothed_acc=0.0, has_stopped=False
+                self.progress,
+                phase=phase.name,
+                epoch=0,
+                smoothed_acc=0.0,
+                streak=0,
+                has_stopped=False,
             )
         if self.progress.has_stopped or self.progress.epoch >= phase.n_epochs:
             return
@@ -144,24 +149,26 @@ class _Minder(core.Callback):
         progress.epoch = epoch
         progress.epochs_played += phase.name == "play"
         if epoch % max(phase.validation_freq, 1) == 0:
-            self.coach.record({"mode": "train", **_means(loss, logs)})
+            self.coach.record({"mode": "train", **round_means(loss, logs)})
         if phase.stop_acc and phase.stop_on == "train":
-            newest = _means(loss, logs)["acc"]
+            newest = round_means(loss, logs)["acc"]
             progress.smoothed_acc += _SMOOTHING * (newest - progress.smoothed_acc)
             self._stop_at(progress.smoothed_acc)
 
     def on_validation_end(self, loss: float, logs: core.Interaction, epoch: int) -> None:
-        means = _means(loss, logs)
+        means = round_means(loss, logs)
         self.coach.record({"mode": "validation", **means})
         if self.phase.stop_acc and self.phase.stop_on == "validation":
             self._stop_at(means["acc"])
 
     def _stop_at(self, acc: float) -> None:
-        if acc >= self.phase.stop_acc:
+        progress = self.coach.progress
+        progress.streak = progress.streak + 1 if acc >= self.phase.stop_acc else 0
+        if progress.streak >= self.phase.patience:
             self.trainer.should_stop = True
 
 
-def _means(loss: float, logs: core.Interaction) -> Record:
+def round_means(loss: float, logs: core.Interaction) -> Record:
     """Average over rounds. EGG's own `loss` averages over batches, so a short one counts double."""
     means = {name: figure.double().mean().item() for name, figure in logs.aux.items()}
     return {"loss": means.pop("task_loss", loss), **means}

@@ -24,6 +24,7 @@ def resolve(game: str, given: Mapping[str, Any]) -> Options:
     if game not in GAMES:
         raise InputError(f"there is no game {game!r}: choose from {', '.join(GAMES)}")
     given = {"random_seed": secrets.randbelow(2**31), **checked(given)}
+    given.setdefault("split_seed", given["random_seed"])
     asked = Options(game, **given)
     n_train = len(asked.rows.train)
     settings = {

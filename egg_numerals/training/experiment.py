@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from torch import nn
 
 from egg_numerals import agents, data
+from egg_numerals.callbacks.length_cost import LengthCostRamp
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
-from egg_numerals.meanings import need
+from egg_numerals.meanings import Split, need
 from egg_numerals.training.optimizers import make_optimizer
 from egg_numerals.training.options import Options
 from egg_numerals.training.phase import CallbackFactory, Phase
@@ -20,7 +21,7 @@ from egg_numerals.training.randomness import reseed
 from egg_numerals.training.tasks import make_task
 
 _MAX_VALIDATED = 2000
-_VALIDATION_BATCH = 256
+_VALIDATION_BATCH = 1024
 _COMMON_FLAGS = "random_seed n_epochs batch_size lr vocab_size max_len update_freq validation_freq"
 
 
@@ -40,8 +41,8 @@ def start_engine(options: Options) -> None:
 class Experiment:
     """The meanings of a run, and factories for its agents and its play."""
 
-    def __init__(self, options: Options) -> None:
-        self.options, self.space, self.rows = options, options.space, options.rows
+    def __init__(self, options: Options, rows: Split | None = None) -> None:
+        self.options, self.space, self.rows = options, options.space, rows or options.rows
         self.meanings = torch.from_numpy(self.space.counts)
         self.training_meanings = self.meanings[self.rows.train]
         self.task = make_task(options, self.meanings)
@@ -87,19 +88,27 @@ class Experiment:
             estimator(normalise=o.is_tuned) if estimator else None,
             o.entropy_bonus,
             o.variable_length,
-            o.length_cost if o.variable_length else 0.0,
         )
 
-    def play_phase(self, callbacks: Sequence[CallbackFactory] = ()) -> Phase:
+    def training_batches(self, deal: data.Deal) -> data.RandomBatches:
         o, meanings = self.options, self.training_meanings
         prior = None if o.prior == "uniform" else torch.from_numpy(need(meanings.numpy(), o.prior))
-        rounds = self.task.training_rounds(meanings)
-        validated = self.meanings[self.sample(self.rows.validation, _MAX_VALIDATED)]
-        reseed(o.random_seed, "validation")
+        return data.RandomBatches(meanings, deal, o.batch_size, o.batches_per_epoch, prior)
+
+    def fixed_batches(self, rows: NDArray, deal: data.Deal) -> list[data.Batch]:
+        """Return the rounds of an evaluation that recurs each epoch, and so must be quick."""
+        reseed(self.options.random_seed, "evaluation")
+        meanings = self.meanings[self.sample(rows, _MAX_VALIDATED)]
+        return data.each_once(meanings, deal, _VALIDATION_BATCH)
+
+    def play_phase(self, callbacks: Sequence[CallbackFactory] = ()) -> Phase:
+        o = self.options
+        has_length_cost = o.variable_length and o.length_cost > 0
+        own = [lambda *_: LengthCostRamp(o.length_cost, o.n_epochs)] if has_length_cost else []
         return Phase(
-            data.RandomBatches(meanings, rounds, o.batch_size, o.batches_per_epoch, prior),
+            self.training_batches(self.task.training_rounds(self.training_meanings)),
             o.n_epochs,
-            data.each_once(validated, self.task.evaluation_rounds, _VALIDATION_BATCH),
+            self.fixed_batches(self.rows.validation, self.task.evaluation_rounds),
             make_optimizer=partial(make_optimizer, o),
             lr_decay=o.lr_decay,
             grad_norm=o.grad_norm,
@@ -107,7 +116,8 @@ class Experiment:
             validation_freq=o.validation_freq,
             stop_acc=o.stop_acc,
             stop_on=o.stop_on,
-            callbacks=callbacks,
+            patience=o.patience,
+            callbacks=[*own, *callbacks],
         )
 
     def _initialised(self, module: nn.Module) -> Any:

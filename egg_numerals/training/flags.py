@@ -53,7 +53,8 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _checked_value(option: Field, value: Any) -> Any:
-    kind, about, flag = type(option.default), option.metadata, f"--{option.name} {value}"
+    kind: Any = type(option.default)
+    about, flag = option.metadata, f"--{option.name} {value}"
     accepted = {float: (int, float), tuple: (list, tuple), str: (str, PathLike)}.get(kind, kind)
     if not isinstance(value, accepted):
         raise InputError(f"{flag}: expected {kind.__name__}, got {type(value).__name__}")

@@ -51,6 +51,7 @@ def _option(
 
 
 _TINY = 1e-12
+_SEEDS = 0, 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Options:
     n_kinds: int = _option(4, "kinds of object", within=(1, inf))
     max_count: int = _option(9, "counts run from 0 to this", within=(1, inf))
     split: str = _option("random", "which meanings are held out", choices=SPLITS)
+    split_seed: int = _option(0, "decides the split", within=_SEEDS, scaled=True)
     prior: str = _option("uniform", "how often each count occurs in training", choices=PRIORS)
     representation: str = _option("set", "how agents see a set", choices=("set", "linear", "image"))
     constant_area: bool = _option(False, "give every picture the same ink", needs=_IMAGE)
@@ -74,7 +76,9 @@ class Options:
     vocab_size: int = _option(10, "number of symbols", within=(2, 10_000), needs=_CHANNEL)
     max_len: int = _option(6, "symbols per message", within=(1, 200), needs=_CHANNEL, scaled=True)
     variable_length: bool = _option(False, "let symbol 0 end a message", needs=_CHANNEL)
-    length_cost: float = _option(0.0, "loss per symbol sent", needs=_VARIABLE)
+    length_cost: float = _option(
+        0.0, "loss per symbol sent, phased in by half-time", needs=_VARIABLE
+    )
     temperature: float = _option(
         2.0, "of the Gumbel-softmax", within=(_TINY, inf), needs=_GUMBEL, scaled=True
     )
@@ -112,9 +116,7 @@ class Options:
     hidden_size: int = _option(64, "size of each LSTM", within=(2, 4096), scaled=True)
     embed_dim: int = _option(16, "size of each embedding", within=(1, 4096), scaled=True)
 
-    random_seed: int = _option(
-        0, "decides the split, the weights and every draw", within=(0, 2**32 - 1), scaled=True
-    )
+    random_seed: int = _option(0, "decides the weights and every draw", within=_SEEDS, scaled=True)
     n_epochs: int = _option(1, "epochs of play, per generation", within=(1, inf), scaled=True)
     batches_per_epoch: int = _option(0, "length of an epoch", within=(1, 10_000), scaled=True)
     batch_size: int = _option(128, "rounds per batch", within=(1, 16_384), scaled=True)
@@ -142,6 +144,13 @@ class Options:
         "validation",
         "the accuracy that --stop_acc watches; train is a moving average",
         choices=("validation", "train"),
+        needs=_STOP,
+        scaled=True,
+    )
+    patience: int = _option(
+        1,
+        "stop only once it has held this many times in a row",
+        within=(1, inf),
         needs=_STOP,
         scaled=True,
     )
@@ -207,7 +216,7 @@ class Options:
     @property
     def rows(self) -> Split:
         """The training, validation and test rows of `space`."""
-        return split_space(self.space, self.split, self.random_seed)
+        return split_space(self.space, self.split, self.split_seed)
 
     @property
     def is_tuned(self) -> bool:

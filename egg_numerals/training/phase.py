@@ -34,6 +34,7 @@ class Phase:
     validation_freq: int = 1
     stop_acc: float = 0.0
     stop_on: str = "validation"
+    patience: int = 1
     callbacks: Sequence[CallbackFactory] = ()
 
     def rate_factor(self, epoch: int) -> float:

@@ -1,0 +1,85 @@
+"""Teaching a given language to one fresh agent, and watching it learn."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from egg_numerals import data
+from egg_numerals.agents.lessons import ListeningLesson, Phrasebook, SpeakingLesson
+from egg_numerals.engine import core
+from egg_numerals.errors import InputError
+from egg_numerals.languages import PAD, Language
+from egg_numerals.meanings import Split
+from egg_numerals.results import Record
+from egg_numerals.training.coach import Coach, round_means
+from egg_numerals.training.experiment import Experiment, start_engine
+from egg_numerals.training.options import Options
+
+
+def teach(language: Language, agent: str, options: Options) -> list[Record]:
+    """Teach a "sender" or a "receiver", and return its figures after each epoch.
+
+    Each meaning of the language is in `options.space`, and has one message.
+    """
+    symbols, variable_length = _as_symbols(language)
+    options = replace(options, vocab_size=int(symbols.max()) + 1, max_len=symbols.shape[1])
+    start_engine(options)
+    meanings = torch.as_tensor(language.meanings)
+    experiment = Experiment(options, _known_rows(options, meanings))
+    phase, coach = experiment.play_phase(), Coach(options.random_seed)
+    phrasebook = Phrasebook(meanings, symbols, variable_length)
+
+    coach.reseed("birth")
+    lesson: nn.Module
+    if agent == "sender":
+        deal: data.Deal = phrasebook.example
+        lesson = SpeakingLesson(experiment.make_sender(), variable_length)
+        phase = replace(phase, data=experiment.training_batches(deal))
+    else:
+        deal = experiment.task.evaluation_rounds
+        lesson = ListeningLesson(phrasebook, experiment.make_receiver(), experiment.task.loss)
+
+    parts = {"train": experiment.rows.train, "held_out": experiment.rows.test}
+    probe = _Probe(
+        coach,
+        {part: experiment.fixed_batches(rows, deal) for part, rows in parts.items() if len(rows)},
+    )
+    coach.train(lesson, replace(phase, validation=None, callbacks=[lambda *_: probe]))
+    return probe.curve
+
+
+def _as_symbols(language: Language) -> tuple[Tensor, bool]:
+    """Number the symbols in use. Where lengths differ, 0 becomes the end symbol, as in EGG."""
+    messages = language.messages[:, : language.lengths.max()]
+    symbols = torch.from_numpy(np.unique(messages, return_inverse=True)[1].reshape(messages.shape))
+    is_variable = bool((messages == PAD).any())
+    return pad(symbols, (0, int(is_variable))), is_variable
+
+
+def _known_rows(options: Options, meanings: Tensor) -> Split:
+    """Keep the meanings that have a message. Nothing is chosen here, so validation is spare."""
+    known = data.SetIndex(torch.from_numpy(options.space.counts)).rows(meanings).numpy()
+    rows = options.rows
+    held_out = np.union1d(rows.test, rows.validation) if options.split == "random" else rows.test
+    train = np.intersect1d(rows.train, known)
+    if len(train) == 0:
+        raise InputError(f"--split {options.split} leaves none of the language to train on")
+    return Split(train, validation=train, test=np.intersect1d(held_out, known))
+
+
+class _Probe(core.Callback):
+    """Evaluates the training and the held-out meanings alike, so that their curves compare."""
+
+    def __init__(self, coach: Coach, parts: dict[str, list[data.Batch]]) -> None:
+        self.coach, self.parts = coach, parts
+        self.curve: list[Record] = []
+
+    def on_epoch_end(self, loss: float, logs: core.Interaction, epoch: int) -> None:
+        point = {"steps": self.coach.progress.steps}
+        for part, batches in self.parts.items():
+            means = round_means(*self.trainer.eval(batches))
+            point |= {f"{part}_{name}": mean for name, mean in means.items()}
+        self.curve.append(point)
