@@ -1,0 +1,112 @@
+"""How fast fresh agents learn each of some languages, over several seeds."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from egg_numerals.errors import InputError, RunError
+from egg_numerals.files import write_text
+from egg_numerals.languages import Language
+from egg_numerals.results import Record
+from egg_numerals.studies.learnability_languages import design_named, read_teachable
+from egg_numerals.studies.pool import run_jobs
+from egg_numerals.training.defaults import resolve
+from egg_numerals.training.flags import identity
+from egg_numerals.training.options import Options
+
+# Each learner's game and agent. Senders are the same in both games.
+LEARNERS = {
+    "select": ("set_select", "receiver"),
+    "reconstruct": ("set_reconstruct", "receiver"),
+    "sender": ("set_select", "sender"),
+}
+# A curve should show the language, not the schedule.
+_CURVE_SETTINGS = {"lr_decay": 0.0}
+
+
+@dataclass(frozen=True)
+class Pupil:
+    """One fresh agent, the language that it is taught, and the folder that keeps its curve."""
+
+    name: str
+    learner: str
+    language: Language = field(repr=False)
+    options: Options
+    folder: Path
+
+    @property
+    def path(self) -> Path:
+        """Named after all that decides the curve, so that a changed command never reuses it."""
+        digest = hashlib.sha256(json.dumps([self.learner, identity(self.options)]).encode())
+        digest.update(self.language.meanings.tobytes() + self.language.messages.tobytes())
+        return self.folder / "pupils" / f"{self.learner}-{digest.hexdigest()[:16]}.json"
+
+    def curve(self) -> list[Record]:
+        return json.loads(self.path.read_bytes())["curve"]
+
+
+def enrol(
+    names: Sequence[str],
+    learners: Sequence[str],
+    n_seeds: int,
+    folder: Path,
+    given: Mapping[str, Any],
+) -> list[Pupil]:
+    """Plan a pupil for each language, learner and seed. `given` holds flags of the games."""
+    designs = {name: design_named(name) for name in names}
+    stored = {name: read_teachable(Path(name)) for name, design in designs.items() if not design}
+    given = {**_CURVE_SETTINGS, **_space_of(stored, given), **given}
+    first_seed = given.get("random_seed", 0)
+    pupils = []
+    for seed in range(first_seed, first_seed + n_seeds):
+        for name, design in designs.items():
+            options = [resolve(LEARNERS[who][0], given | {"random_seed": seed}) for who in learners]
+            language = design(options[0].space, seed) if design else stored[name]
+            pupils += [
+                Pupil(name, learner, language, own, folder)
+                for learner, own in zip(learners, options, strict=True)
+            ]
+    return pupils
+
+
+def teach_all(pupils: Sequence[Pupil], workers: int | None = None) -> None:
+    """Teach the pupils that have no curve yet."""
+    waiting = list({pupil.path: pupil for pupil in pupils if not pupil.path.exists()}.values())
+    outcomes = run_jobs(_teach, waiting, workers, description="pupils")
+    failed = [pair for pair in zip(waiting, outcomes, strict=True) if pair[1].has_failed]
+    if failed:
+        pupil, outcome = failed[0]
+        raise RunError(
+            f"{len(failed)} of {len(pupils)} pupils failed, and the others' curves are kept; "
+            f"{pupil.name}, {pupil.learner}, seed {pupil.options.random_seed}: {outcome.error}"
+        )
+
+
+def _teach(pupil: Pupil) -> None:
+    from egg_numerals.training.teaching import teach  # Only the workers need torch.
+
+    pupil.path.parent.mkdir(parents=True, exist_ok=True)
+    curve = teach(pupil.language, LEARNERS[pupil.learner][1], pupil.options)
+    about = {"language": pupil.name, "learner": pupil.learner, "options": identity(pupil.options)}
+    write_text(pupil.path, json.dumps({**about, "curve": curve}))
+
+
+def _space_of(stored: Mapping[str, Language], given: Mapping[str, Any]) -> dict[str, int]:
+    """The smallest space that holds the stored languages. Designed ones take the same."""
+    if not stored:
+        return {}
+    meanings = [language.meanings for language in stored.values()]
+    space = {"n_kinds": meanings[0].shape[1], "max_count": int(max(map(np.max, meanings)))}
+    n_kinds, max_count = ({**space, **given}[name] for name in space)
+    for name, counts in zip(stored, meanings, strict=True):
+        if counts.shape[1] != n_kinds or counts.max() > max_count:
+            raise InputError(
+                f"{name} has {counts.shape[1]} kinds with counts to {counts.max()}, which do not "
+                f"fit --n_kinds {n_kinds} with --max_count {max_count}"
+            )
+    return space

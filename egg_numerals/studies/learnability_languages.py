@@ -1,0 +1,64 @@
+"""The languages that `learnability` teaches, by the names that its command takes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from egg_numerals.errors import InputError
+from egg_numerals.languages import PAD, Language, compositional, holistic, read_table
+from egg_numerals.languages.grouping import row_ids, without_repeats
+from egg_numerals.meanings import MeaningSpace
+from egg_numerals.metrics import language_with_topsim
+from egg_numerals.results import RunFolder
+
+Design = Callable[[MeaningSpace, int], Language]
+
+
+def object_lists(space: MeaningSpace) -> Language:
+    """The sorted objects themselves: seq2seq for a receiver, and set2seq for a sender."""
+    positions = np.arange(space.n_kinds * space.max_count)
+    kinds = sum(positions >= ends[:, None] for ends in space.counts.cumsum(axis=1).T)
+    return Language(space.counts, np.where(np.less(kinds, space.n_kinds), kinds, PAD))
+
+
+DESIGNS: dict[str, Design] = {
+    "compositional": lambda space, seed: compositional(space),
+    "compositional-named": lambda space, seed: compositional(space, named=True),
+    "holistic": holistic,
+    "holistic-named": lambda space, seed: holistic(space, seed, named=True),
+    "objects": lambda space, seed: object_lists(space),
+}
+
+
+def design_named(name: str) -> Design | None:
+    """Return how to make the language for a space and a seed, or None if `name` is a path."""
+    if not name.startswith("topsim="):
+        return DESIGNS.get(name)
+    try:
+        target = float(name.removeprefix("topsim="))
+    except ValueError:
+        raise InputError(f"{name}: expected a number, as in topsim=0.6") from None
+    return lambda space, seed: language_with_topsim(space, target, seed)
+
+
+def read_teachable(path: Path) -> Language:
+    """Read a run's or a table's language, in which each set of objects has one message."""
+    if not path.exists():
+        raise InputError(
+            f"{path} is no file or run folder, and none of {', '.join(DESIGNS)} or topsim=X"
+        )
+    language = without_repeats(RunFolder(path).language() if path.is_dir() else read_table(path))
+    counts, ids = language.meanings, row_ids(language.meanings)
+    faults = {
+        "is not a set of counts": ((counts < 0) | (counts % 1 != 0)).any(axis=1),
+        "is the empty set, which the games leave out": (counts == 0).all(axis=1),
+        "has several messages": np.bincount(ids)[ids] > 1,
+    }
+    for fault, rows in faults.items():
+        if np.any(rows):
+            raise InputError(f"{path}: the meaning {counts[rows][0].tolist()} {fault}")
+    if not language.lengths.any():
+        raise InputError(f"{path}: every message is empty")
+    return replace(language, meanings=counts.astype(np.int64))

@@ -1,0 +1,86 @@
+"""Pupils' curves as a table, a tidy CSV file and figures."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import nan
+from pathlib import Path
+
+from egg_numerals.files import write_csv
+from egg_numerals.reports.charts import Chart, Series
+from egg_numerals.reports.curves import save_charts
+from egg_numerals.reports.tables import Cell, Table
+from egg_numerals.results import Record
+from egg_numerals.studies.bands import mean_series
+from egg_numerals.studies.intervals import mean_interval
+from egg_numerals.studies.learnability import Pupil
+
+Curve = list[Record]
+# By learner, then by language, then by seed.
+Curves = dict[str, dict[str, dict[int, Curve]]]
+
+_PANELS = {
+    "train_loss": "training loss",
+    "train_acc": "training accuracy",
+    "held_out_acc": "held-out accuracy",
+}
+_LEARNER_TITLES = {
+    "select": "Set-Select receiver",
+    "reconstruct": "Set-Reconstruct receiver",
+    "sender": "Sender",
+}
+
+
+def read_curves(pupils: Sequence[Pupil]) -> Curves:
+    curves: Curves = defaultdict(lambda: defaultdict(dict))
+    for pupil in pupils:
+        curves[pupil.learner][pupil.name][pupil.options.random_seed] = pupil.curve()
+    return curves
+
+
+def steps_to(criterion: float, curve: Curve) -> int | None:
+    return next((point["steps"] for point in curve if point["train_acc"] >= criterion), None)
+
+
+def criterion_table(curves: Curves, criterion: float) -> Table:
+    rows: list[list[Cell]] = []
+    for learner, languages in curves.items():
+        for name, seeds in languages.items():
+            ends = [curve[-1] for curve in seeds.values()]
+            reached = [steps_to(criterion, curve) for curve in seeds.values()]
+            steps = [own or end["steps"] for own, end in zip(reached, ends, strict=True)]
+            finals = [mean_interval([end.get(figure) for end in ends]) for figure in _PANELS]
+            n_reached = sum(own is not None for own in reached)
+            rows.append([learner, name, f"{n_reached}/{len(seeds)}", mean_interval(steps), *finals])
+    return Table(
+        ["learner", "language", "reached", f"steps to {criterion:g}", *_PANELS.values()],
+        rows,
+        "Means over seeds, with 95% bootstrap intervals. A seed that never reached the criterion "
+        "counts with all its steps, so that row's mean is a lower bound.",
+    )
+
+
+def save_curves(curves: Curves, folder: Path) -> None:
+    """Write curves.csv, and a figure for each learner."""
+    points = [
+        {"learner": learner, "language": name, "random_seed": seed, **point}
+        for learner, languages in curves.items()
+        for name, seeds in languages.items()
+        for seed, curve in seeds.items()
+        for point in curve
+    ]
+    header = list(dict.fromkeys(name for point in points for name in point))
+    write_csv(folder / "curves.csv", [header, *(map(point.get, header) for point in points)])
+    for learner, languages in curves.items():
+        charts = [_chart(languages, figure, _LEARNER_TITLES[learner]) for figure in _PANELS]
+        save_charts([chart for chart in charts if chart.series], folder / learner, len(charts))
+
+
+def _chart(languages: dict[str, dict[int, Curve]], figure: str, title: str) -> Chart:
+    def series(curve: Curve) -> Series:
+        return Series(
+            "", *([point.get(name, nan) for point in curve] for name in ("steps", figure))
+        )
+
+    means = [mean_series(name, [*map(series, seeds.values())]) for name, seeds in languages.items()]
+    limits = (0, 1) if figure.endswith("acc") else None
+    return Chart(means, "steps", _PANELS[figure], title, limits).without_empty_series()
