@@ -7,6 +7,7 @@ from egg_numerals.errors import InputError
 from egg_numerals.languages import Language, read_table
 from egg_numerals.languages.encoding import SYMBOL_RULES
 from egg_numerals.languages.grouped_tables import read_languages
+from egg_numerals.languages.grouping import row_ids
 from egg_numerals.results import RunFolder
 
 FIGURES = "report-figures"
@@ -55,16 +56,21 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _beside(args: argparse.Namespace) -> dict[str, Language]:
+    from egg_numerals.metrics.numerals.rows import are_counts
+
     given = {name: getattr(args, name) for name in _TABLE_OPTIONS if getattr(args, name)}
     if args.beside is None:
         if given:
             raise InputError(f"--{next(iter(given))} describes the table of --beside: give one")
         return {}
     if args.group_by:
-        return read_languages(args.beside, **given)
-    language = read_table(args.beside, **given)
-    if len({*map(tuple, language.meanings.tolist())}) < len(language):
-        raise InputError(
-            f"{args.beside} repeats a meaning: if it holds several languages, give --group_by"
-        )
-    return {args.beside.stem: language}
+        languages = read_languages(args.beside, **given)
+    else:
+        languages = {args.beside.stem: (only := read_table(args.beside, **given))}
+        if row_ids(only.meanings).max() + 1 < len(only):
+            raise InputError(
+                f"{args.beside} repeats a meaning: for several languages, give --group_by"
+            )
+    if not all(are_counts(language.meanings) for language in languages.values()):
+        raise InputError(f"{args.beside}: the meanings must be counts (whole numbers from 0 up)")
+    return languages

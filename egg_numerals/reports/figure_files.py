@@ -11,17 +11,21 @@ from egg_numerals.reports.message_grid import MessageGrid
 from egg_numerals.reports.page import Page
 from egg_numerals.reports.text import printable
 
+MAX_PANELS = 8
 _INCHES_PER_CHARACTER = 0.05
 _ROW_INCHES = 0.24
 _TILE_HEIGHT = 0.76
 
 
 def save_figures(page: Page, folder: Path) -> None:
+    """Save each figure under its name. One with many panels goes on in `name_2`, and so on."""
     for name, figure in page.figures().items():
         if isinstance(figure, MessageGrid):
             save_grid(figure, folder / name)
-        else:
-            save_charts(figure, folder / name)
+            continue
+        for sheet, start in enumerate(range(0, len(figure), MAX_PANELS), 1):
+            stem = folder / (name if sheet == 1 else f"{name}_{sheet}")
+            save_charts(figure[start : start + MAX_PANELS], stem)
 
 
 def save_grid(grid: MessageGrid, stem: Path) -> None:

@@ -16,7 +16,7 @@ _COLOURS = (
 MAX_ROWS = 21
 MAX_COLUMNS = 13
 _MAX_SYMBOLS_ACROSS = 130
-_DECADE = 10
+_ROW_WIDTHS = 10, 5, 2, 1
 
 
 class Message(NamedTuple):
@@ -38,18 +38,19 @@ class MessageGrid:
 def message_grid(language: Language, title: str = "Messages") -> MessageGrid:
     """Put the first kind across and the second down, or a single kind in rows of ten."""
     counts, kinds = language.meanings, language.kinds
+    n_columns = max(1, _MAX_SYMBOLS_ACROSS // max(language.messages.shape[1], 1))
     notes = []
     if len(kinds) == 1:
         shown = np.arange(len(language))
-        down, across = np.divmod(counts[:, 0], _DECADE)
-        x_values, y_values = list(range(_DECADE)), np.unique(down)[:MAX_ROWS].tolist()
-        columns, rows = [f"+{x}" for x in x_values], [str(y * _DECADE) for y in y_values]
+        width = next(width for width in _ROW_WIDTHS if width <= n_columns)
+        down, across = np.divmod(counts[:, 0], width)
+        x_values, y_values = list(range(width)), np.unique(down)[:MAX_ROWS].tolist()
+        columns, rows = [f"+{x}" for x in x_values], [str(y * width) for y in y_values]
         notes.append("A count is its row plus its column.")
     else:
         shown = np.flatnonzero((counts[:, 2:] == 1).all(axis=1))
         across, down = counts[shown, 0], counts[shown, 1]
-        n_columns = min(MAX_COLUMNS, _MAX_SYMBOLS_ACROSS // max(language.messages.shape[1], 1))
-        x_values = np.unique(across)[: max(n_columns, 1)].tolist()
+        x_values = np.unique(across)[: min(n_columns, MAX_COLUMNS)].tolist()
         y_values = np.unique(down)[:MAX_ROWS].tolist()
         columns, rows = [f"{x}{kinds[0]}" for x in x_values], [f"{y}{kinds[1]}" for y in y_values]
         if len(kinds) > 2:

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from egg_numerals.errors import InputError
-from egg_numerals.launch.placement import stored_options
 from egg_numerals.results import RunFolder
 from egg_numerals.studies.grids import Label, absent_label, label_of, read_flag
 from egg_numerals.studies.study import MANIFEST, UNFINISHED, Run, Study, read_manifest
-from egg_numerals.training.flags import identity
+from egg_numerals.training.flags import FLAGS
 
 # nest_local opens a job's log with `# [...]`, and nest with `# launching [...]`.
 _ARGUMENTS = re.compile(r'# (?:launching )?(\[(?:".*")?\])')
@@ -47,13 +46,13 @@ def read_study(path: str | Path) -> Study:
 
 def _plain_runs(path: Path) -> Iterator[Run]:
     paths = sorted((config.parent for config in path.glob("*/config.json")), key=_in_order)
-    stored = {folder: stored_options(folder) for folder in map(RunFolder, paths)}
-    splits_follow_seeds = all(o.split_seed == o.random_seed for o in stored.values())
+    stored = {folder: folder.config()["options"] for folder in map(RunFolder, paths)}
+    splits_follow_seeds = all(o.get("split_seed") == o.get("random_seed") for o in stored.values())
+    ignored = {name for name, flag in FLAGS.items() if flag.metadata["placement"]}
+    ignored |= {"split_seed"} if splits_follow_seeds else set()
     for folder, options in stored.items():
-        labels = identity(options) | {"callback": "; ".join(options.callback)}
-        if splits_follow_seeds:
-            del labels["split_seed"]
-        yield Run.read(labels, options.random_seed, folder)
+        labels = {name: label_of(value) for name, value in options.items() if name not in ignored}
+        yield Run.read(labels, options.get("random_seed"), folder)
 
 
 def _logged_runs(path: Path) -> Iterator[Run]:

@@ -53,7 +53,7 @@ def read_flag(argument: str) -> tuple[str, Any]:
 
 
 def label_of(value: Any) -> Label:
-    return value[0] if isinstance(value, tuple) else value  # A grid gives one --callback.
+    return ", ".join(value) if isinstance(value, tuple | list) else value  # As of --callback.
 
 
 def absent_label(name: str) -> Label:

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.special import ndtr, stdtrit
 
 from egg_numerals.errors import InputError
+from egg_numerals.reports.charts import Values
 from egg_numerals.reports.tables import Estimate
 
 CONFIDENCE = 0.95
@@ -14,7 +15,7 @@ N_RESAMPLES = 10_000
 _STEPS_AT_ONCE = 100
 
 
-def mean_interval(values: ArrayLike, seed: int = 0) -> Estimate:
+def mean_interval(values: Values, seed: int = 0) -> Estimate:
     """Return the mean of values [seed] or [seed, step], and its 95% bootstrap interval.
 
     A None or NaN is a missing value, and is left out. The ends are NaN where fewer than two seeds
