@@ -14,8 +14,7 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from egg_numerals.languages import PAD, Language, compositional, holistic
-from egg_numerals.languages.grouped_tables import read_languages
+from egg_numerals.languages import PAD, Language, compositional, holistic, read_languages
 from egg_numerals.languages.numerals import (
     Grammar,
     disguised,

@@ -6,14 +6,17 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from egg_numerals.cli.analyze_sections import SECTIONS
+from egg_numerals.cli.analyze_groups import comparison
+from egg_numerals.cli.analyze_sections import SECTIONS, merged
 from egg_numerals.errors import InputError
-from egg_numerals.languages import Language, from_interaction, read_table
+from egg_numerals.languages import Language, from_interaction, read_languages, read_table
 from egg_numerals.languages.encoding import SYMBOL_RULES
 from egg_numerals.languages.sheets import WORKBOOK_SUFFIXES
+from egg_numerals.meanings import PRIORS
 from egg_numerals.metrics.concepts import PROCEDURES
 from egg_numerals.metrics.correlation import CORRELATIONS
 from egg_numerals.metrics.distances import MEANING_DISTANCES, MESSAGE_DISTANCES
+from egg_numerals.metrics.numerals import DEFAULT_PRIOR
 from egg_numerals.metrics.significance import PERMUTATIONS
 
 _TABLE_OPTIONS = ("meaning_columns", "message_column", "symbols", "encoding")
@@ -31,15 +34,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    language = read_language(args)
-    sections = [section(language, args) for section in SECTIONS]
-    if not args.json:
+    if args.group_by is not None:
+        _compare(_read_groups(args), args)
+    elif args.json:
+        _print_json(_report(read_language(args), args))
+    else:
+        language = read_language(args)
+        sections = [section(language, args) for section in SECTIONS]
         print("\n\n".join("\n".join(section.lines) for section in sections if section.lines))
-        return
-    report: dict[str, Any] = {}
-    for section in sections:
-        for key, value in section.data.items():  # several add to `undefined`
-            report[key] = report[key] | value if key in report else value
+
+
+def _compare(languages: dict[str, Language], args: argparse.Namespace) -> None:
+    if args.json:
+        reports = {name: _report(language, args) for name, language in languages.items()}
+        _print_json({"group_by": args.group_by, "languages": reports})
+    else:
+        print("\n".join(comparison(languages, args)))
+
+
+def _report(language: Language, args: argparse.Namespace) -> dict[str, Any]:
+    return merged(section(language, args) for section in SECTIONS)
+
+
+def _print_json(report: dict[str, Any]) -> None:
     print(json.dumps(report, allow_nan=False))
 
 
@@ -52,6 +69,18 @@ def read_language(args: argparse.Namespace) -> Language:
         language = _read_interaction(path, args)
     else:
         language = _read_table(path, args)
+    return _cut(language, args)
+
+
+def _read_groups(args: argparse.Namespace) -> dict[str, Language]:
+    path = _run_language(args.source) if args.source.is_dir() else args.source
+    if path.is_file() and _is_saved_by_torch(path):
+        raise InputError(f"--group_by does not apply: {path} is not a table")
+    languages = read_languages(path, args.group_by, **_table_options(path, args))
+    return {name: _cut(language, args) for name, language in languages.items()}
+
+
+def _cut(language: Language, args: argparse.Namespace) -> Language:
     return language if args.end_symbol is None else language.cut_at(args.end_symbol)
 
 
@@ -72,8 +101,12 @@ def _is_saved_by_torch(path: Path) -> bool:
 
 
 def _read_table(path: Path, args: argparse.Namespace) -> Language:
+    return read_table(path, **_table_options(path, args))
+
+
+def _table_options(path: Path, args: argparse.Namespace) -> dict[str, Any]:
     _refuse(_given(args, _INTERACTION_OPTIONS), f"{path} is a table")
-    return read_table(path, **_given(args, _TABLE_OPTIONS))
+    return _given(args, _TABLE_OPTIONS)
 
 
 def _read_interaction(path: Path, args: argparse.Namespace) -> Language:
@@ -96,6 +129,7 @@ def _refuse(options: dict[str, Any], reason: str) -> None:
 
 def _add_source_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("tables").add_argument
+    add("--group_by", metavar="COLUMN", help="compare the languages that this column names")
     add("--meaning_columns", type=_names, metavar="A,B", help="default: every numeric column")
     add("--message_column", metavar="NAME", help="default: message")
     add(
@@ -131,13 +165,19 @@ def _add_metric_arguments(parser: argparse.ArgumentParser) -> None:
         type=_whole_number,
         default=PERMUTATIONS,
         metavar="N",
-        help="for the p-values; 0 skips the tests (default: %(default)s)",
+        help="for the topsim and concept tests; 0 skips them (default: %(default)s)",
     )
     add(
         "--concept_test",
         choices=PROCEDURES,
         default="permutation",
         help="published repeats the thesis's Table 4.6, and is unsound (default: %(default)s)",
+    )
+    add(
+        "--prior",
+        choices=PRIORS,
+        default=DEFAULT_PRIOR,
+        help="how often each count is needed, for the mean length (default: %(default)s)",
     )
     add("--random_seed", type=_whole_number, default=0, metavar="N", help="default: %(default)s")
 

@@ -1,18 +1,17 @@
 """What `analyze` reports. To add a section, write its function and list it in `SECTIONS`."""
 
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from egg_numerals import metrics
-from egg_numerals.cli.analyze_text import aligned, grid
-from egg_numerals.languages import PAD, Language, without_repeats
+from egg_numerals.cli.analyze_text import aligned, grid, indented
+from egg_numerals.languages import Language, without_repeats
 from egg_numerals.languages.grouping import row_ids
 from egg_numerals.metrics import Bleu, Score, Significance
 from egg_numerals.metrics.distances import NamedDistances
+from egg_numerals.metrics.numerals import economy, lexicon_size, read_numerals
 from egg_numerals.metrics.score import score_notes
 
 _MAX_LISTED_KINDS = 12
@@ -29,7 +28,7 @@ class Section:
 def overview(language: Language, args: Namespace) -> Section:
     """Say how the source was read, so that a misreading shows."""
     n_meanings = int(row_ids(language.meanings).max()) + 1
-    n_symbols = int(np.count_nonzero(np.bincount(language.messages[language.messages != PAD])))
+    n_symbols = lexicon_size(language)
     shortest, longest = int(language.lengths.min()), int(language.lengths.max())
     kinds = language.kinds
     data = {
@@ -110,6 +109,19 @@ def disentanglement(language: Language, args: Namespace) -> Section:
     return _listing("Disentanglement", metrics.disentanglement_scores(language))
 
 
+def numerals(language: Language, args: Namespace) -> Section:
+    reading = read_numerals(language, args.random_seed)
+    size = lexicon_size(language)
+    length = economy(language, args.prior).mean_length if reading.code else None
+    costs = {"lexicon_size": size, "mean_length": length, "prior": args.prior}
+    sentences = reading.sentences()
+    if length is not None:
+        sentences.append(
+            f"Lexicon size {size:,}; mean length {length:.3f} under {args.prior} need."
+        )
+    return Section({"numerals": reading.as_json() | costs}, ["Numerals", *indented(sentences)])
+
+
 SECTIONS: list[Callable[[Language, Namespace], Section]] = [
     overview,
     messages,
@@ -117,7 +129,17 @@ SECTIONS: list[Callable[[Language, Namespace], Section]] = [
     same_concepts,
     information,
     disentanglement,
+    numerals,
 ]
+
+
+def merged(sections: Iterable[Section]) -> dict[str, Any]:
+    """Gather the sections' keys into one JSON object."""
+    report: dict[str, Any] = {}
+    for section in sections:
+        for key, value in section.data.items():  # several add to `undefined`
+            report[key] = report[key] | value if key in report else value
+    return report
 
 
 def _chosen_distances(args: Namespace) -> NamedDistances:

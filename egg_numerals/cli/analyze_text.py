@@ -30,6 +30,10 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  " + "  ".join(row).rstrip() for row in padded]
 
 
+def indented(sentences: Sequence[str]) -> list[str]:
+    return aligned([[sentence] for sentence in sentences])
+
+
 def grid(language: Language) -> list[list[str]]:
     """Lay messages out with the first kind across and the second down, if they fit."""
     if len(language.kinds) != 2:

@@ -2,6 +2,7 @@
 
 from egg_numerals.languages.designed import compositional, holistic
 from egg_numerals.languages.encoding import as_language
+from egg_numerals.languages.grouped_tables import read_languages
 from egg_numerals.languages.grouping import without_repeats
 from egg_numerals.languages.interactions import from_interaction
 from egg_numerals.languages.language import PAD, Language
@@ -14,6 +15,7 @@ __all__ = [
     "compositional",
     "from_interaction",
     "holistic",
+    "read_languages",
     "read_table",
     "without_repeats",
     "write_table",

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from egg_numerals.languages.grouped_tables import read_languages
+from egg_numerals.languages import read_languages
 from egg_numerals.metrics.numerals import read_numerals
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "data" / "cosinus"

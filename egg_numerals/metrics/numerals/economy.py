@@ -10,6 +10,8 @@ from egg_numerals.languages.grouping import row_ids
 from egg_numerals.meanings import need
 from egg_numerals.metrics.numerals.rows import are_counts
 
+DEFAULT_PRIOR = "inverse_square"
+
 
 @dataclass(frozen=True)
 class Economy:
@@ -19,7 +21,7 @@ class Economy:
     mean_length: float
 
 
-def economy(language: Language, prior: str = "inverse_square") -> Economy:
+def economy(language: Language, prior: str = DEFAULT_PRIOR) -> Economy:
     """Weigh each meaning by its need under `prior`; rows that repeat a meaning share its weight."""
     if not len(language):
         raise InputError("a language with no meanings has no mean length")
@@ -27,7 +29,8 @@ def economy(language: Language, prior: str = "inverse_square") -> Economy:
         raise InputError("a need prior applies only to counts (whole numbers from 0 up)")
     meanings = row_ids(language.meanings)
     weights = need(language.meanings, prior) / np.bincount(meanings)[meanings]
-    in_use = np.bincount(language.messages[language.messages != PAD])
-    return Economy(
-        int(np.count_nonzero(in_use)), float(np.average(language.lengths, weights=weights))
-    )
+    return Economy(lexicon_size(language), float(np.average(language.lengths, weights=weights)))
+
+
+def lexicon_size(language: Language) -> int:
+    return int(np.count_nonzero(np.bincount(language.messages[language.messages != PAD])))

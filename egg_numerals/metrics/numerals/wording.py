@@ -28,7 +28,7 @@ def verdict(code: Code, base: int | None) -> str:
 def positions(search: CarrierSearch) -> Iterator[str]:
     if not search.carriers:
         yield f"No position carries a kind: the best tells {_versus(search.strongest, ' bits')}."
-    for name in dict.fromkeys(carrier.kind for carrier in search.carriers):
+    for name in sorted({carrier.kind for carrier in search.carriers}):
         carriers = [carrier for carrier in search.carriers if carrier.kind == name]
         mostly = [carrier.position for carrier in carriers if carrier.share > MOST]
         partly = [carrier.position for carrier in carriers if carrier.share <= MOST]

@@ -1,0 +1,43 @@
+"""`analyze --group_by`: several languages side by side."""
+
+from argparse import Namespace
+from collections.abc import Mapping
+from typing import Any
+
+from egg_numerals.cli.analyze_sections import merged, numerals, overview, topsim
+from egg_numerals.cli.analyze_text import aligned, indented
+from egg_numerals.languages import Language
+
+
+def comparison(languages: Mapping[str, Language], args: Namespace) -> list[str]:
+    """Return a row for each language, then how the table was read."""
+    untested = Namespace(**vars(args) | {"permutations": 0})  # the rows show no Mantel test
+    reports = {
+        name: merged(section(language, untested) for section in (overview, topsim, numerals))
+        for name, language in languages.items()
+    }
+    first = next(iter(reports.values()))
+    # With one kind all meanings are equally far apart by Hamming, and that topsim is undefined.
+    distances = max(first["topsim"], key=lambda name: first["topsim"][name] is not None)
+    header = [args.group_by, "meanings", "topsim", "code", "base", "lexicon", "mean length"]
+    rows = [[name, *_cells(report, distances)] for name, report in reports.items()]
+    legend = [
+        f"Kinds: {', '.join(first['kinds'])}. Topsim: {distances}. Need prior: {args.prior}.",
+        "--json gives every score, with its evidence.",
+    ]
+    notes = (note for report in reports.values() for note in report["numerals"]["notes"])
+    remarks = [f"In at least one language: {note}" for note in dict.fromkeys(notes)]
+    return ["Languages", *aligned([header, *rows]), "", *indented([*legend, *remarks])]
+
+
+def _cells(report: Mapping[str, Any], distances: str) -> list[str]:
+    reading = report["numerals"]
+    values = [
+        (report["n_meanings"], ","),
+        (report["topsim"][distances], ".3f"),
+        (reading["code"], ""),
+        (reading["base"], ""),
+        (reading["lexicon_size"], ","),
+        (reading["mean_length"], ".3f"),
+    ]
+    return ["-" if value is None else format(value, form) for value, form in values]
