@@ -74,8 +74,15 @@ def irregular(args: argparse.Namespace, rng: Generator) -> None:
     habits = list(product((False, True), repeat=3))
     for title, suppletive in ("spoken", False), ("spoken, suppletive", True):
         grammars = (
-            Grammar(base, sub_base, *habit, frozenset([base + 1, base + 2] * suppletive))
-            for (base, sub_base), habit in product(radices, habits)
+            Grammar(
+                base,
+                sub_base,
+                drop_one,
+                units_first,
+                linker,
+                frozenset([base + 1, base + 2] * suppletive),
+            )
+            for (base, sub_base), (drop_one, units_first, linker) in product(radices, habits)
         )
         report(title, ((spoken_language(TO_99, g), "positional", g.base) for g in grammars), rng)
     damages: dict[str, Callable[[Language], Language]] = {
@@ -110,7 +117,7 @@ def random_language(space: MeaningSpace, rng: Generator) -> Language:
     n_symbols, width = rng.integers(2, 21), rng.integers(2, 9)
     usage = rng.dirichlet(np.ones(n_symbols))
     messages = rng.choice(n_symbols, size=(space.size, width), p=usage)
-    lengths = rng.integers(rng.choice([0, width]), width + 1, size=(space.size, 1))
+    lengths = rng.integers(rng.choice([0, int(width)]), width + 1, size=(space.size, 1))
     return Language(space.counts, np.where(np.arange(width) < lengths, messages, PAD))
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
 from egg_numerals.errors import InputError
 from egg_numerals.languages.language import PAD, Language
-from egg_numerals.languages.sheets import read_sheet
+from egg_numerals.languages.sheets import Sheet, read_sheet
 from egg_numerals.languages.tables import from_sheet
 
 MAX_LANGUAGES = 2_000
@@ -31,17 +32,27 @@ def read_languages(
     rows_of: dict[str, list[int]] = {}
     for row, name in enumerate(sheet.columns[column]):
         rows_of.setdefault(name, []).append(row)
-    if "" in rows_of:
-        raise sheet.fault(column, "", "is empty: every row needs the name of its language")
-    if len(rows_of) > MAX_LANGUAGES:
-        raise InputError(
-            f"{path}: column {column!r} names {len(rows_of):,} languages, "
-            f"more than the limit of {MAX_LANGUAGES:,}"
-        )
+    _check_names(sheet, column, list(rows_of))
     others = {name: cells for name, cells in sheet.columns.items() if name != column}
     # Read as one, so that "12" is one symbol in every language or two in every language.
     whole = from_sheet(replace(sheet, columns=others), meaning_columns, message_column, symbols)
     return {name: _standing_alone(whole.take(np.array(rows))) for name, rows in rows_of.items()}
+
+
+def _check_names(sheet: Sheet, column: str, names: Sequence[str]) -> None:
+    if "" in names:
+        raise sheet.fault(column, "", "is empty: every row needs the name of its language")
+    if len(names) > MAX_LANGUAGES:
+        raise InputError(
+            f"{sheet.path}: column {column!r} names {len(names):,} languages, "
+            f"more than the limit of {MAX_LANGUAGES:,}"
+        )
+    # A slip in typing a name would quietly take rows away from its language.
+    spellings: dict[str, str] = {}
+    for name in names:
+        first = spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
+        if first != name:
+            raise sheet.fault(column, name, f"is nearly {first!r}: spell both alike, or rename one")
 
 
 def _standing_alone(language: Language) -> Language:
