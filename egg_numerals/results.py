@@ -74,13 +74,17 @@ class RunFolder:
         path = self.path / "summary.json"
         return _parse(path.read_bytes(), str(path))
 
-    def language(self, generation: int | None = None) -> Language:
+    def existing_language_path(self, generation: int | None = None) -> Path:
+        """Like `language_path`, with an error that says why a language is not there."""
+        is_silent = self.config()["options"].get("estimator") == "none"
         path = self.language_path(generation)
         if not path.exists():
-            is_silent = self.config()["options"].get("estimator") == "none"
             cause = "--estimator none sends no messages" if is_silent else "it has not got that far"
             raise InputError(f"{self.path} has no {path.relative_to(self.path)}: {cause}")
-        return read_table(path, symbols="spaces")
+        return path
+
+    def language(self, generation: int | None = None) -> Language:
+        return read_table(self.existing_language_path(generation), symbols="spaces")
 
     def write_config(self, options: Record, engine: str, versions: dict[str, str]) -> None:
         config = {"format": FORMAT, "options": options, "engine": engine, "versions": versions}

@@ -13,12 +13,12 @@ _SENDER_OUTPUT_GAIN = 4
 
 
 @torch.no_grad()
-def initialise(agents: nn.Module) -> None:
+def initialise(agents: nn.Module, max_count: int = 9) -> None:
     """Give every part of `agents` that we know its tuned starting weights."""
-    agents.apply(_initialise_part)
+    agents.apply(lambda part: _initialise_part(part, max_count))
 
 
-def _initialise_part(part: nn.Module) -> None:
+def _initialise_part(part: nn.Module, max_count: int) -> None:
     """`Module.apply` visits children first, so an owner may refine what its LSTM was given."""
     if isinstance(part, nn.LSTM | nn.LSTMCell):
         for name, parameter in part.named_parameters():
@@ -36,7 +36,10 @@ def _initialise_part(part: nn.Module) -> None:
             if name.endswith("bias"):
                 parameter.zero_()
     elif isinstance(part, SetEncoder):
-        part.embedding.weight.normal_(std=0.2)
+        # Gates that turn at counts all along the range, steeply enough to tell neighbours apart.
+        objects = part.embedding.weight.normal_(std=0.2 * max(1, max_count / 9))
+        slopes = objects @ part.cell.weight_ih.T / 2  # Attention starts near a half.
+        part.cell.bias_ih.sub_((slopes * max_count * torch.rand_like(slopes)).sum(dim=0))
     elif isinstance(part, core.RnnSenderGS | core.RnnSenderReinforce):
         part.embedding.weight.normal_(std=0.1)
         # EGG stacks the start vector row by row, so its gradient costs one operation per row.

@@ -18,6 +18,7 @@ from egg_numerals.metrics.correlation import CORRELATIONS
 from egg_numerals.metrics.distances import MEANING_DISTANCES, MESSAGE_DISTANCES
 from egg_numerals.metrics.numerals import DEFAULT_PRIOR
 from egg_numerals.metrics.significance import PERMUTATIONS
+from egg_numerals.results import RunFolder
 
 _TABLE_OPTIONS = ("meaning_columns", "message_column", "symbols", "encoding")
 _INTERACTION_OPTIONS = ("meaning_field", "fixed_length")
@@ -64,7 +65,7 @@ def read_language(args: argparse.Namespace) -> Language:
     """Read the source in whichever form it has."""
     path = args.source
     if path.is_dir():
-        language = _read_table(_run_language(path), args)
+        language = _read_table(RunFolder(path).existing_language_path(), args)
     elif path.is_file() and _is_saved_by_torch(path):
         language = _read_interaction(path, args)
     else:
@@ -73,7 +74,7 @@ def read_language(args: argparse.Namespace) -> Language:
 
 
 def _read_groups(args: argparse.Namespace) -> dict[str, Language]:
-    path = _run_language(args.source) if args.source.is_dir() else args.source
+    path = RunFolder(args.source).existing_language_path() if args.source.is_dir() else args.source
     if path.is_file() and _is_saved_by_torch(path):
         raise InputError(f"--group_by does not apply: {path} is not a table")
     languages = read_languages(path, args.group_by, **_table_options(path, args))
@@ -82,14 +83,6 @@ def _read_groups(args: argparse.Namespace) -> dict[str, Language]:
 
 def _cut(language: Language, args: argparse.Namespace) -> Language:
     return language if args.end_symbol is None else language.cut_at(args.end_symbol)
-
-
-def _run_language(folder: Path) -> Path:
-    if not (folder / "config.json").is_file():
-        raise InputError(f"{folder} is not a run folder, as it has no config.json: name a file")
-    if not (folder / "language.csv").is_file():
-        raise InputError(f"{folder} has no language.csv: the run is unfinished, or has no channel")
-    return folder / "language.csv"
 
 
 def _is_saved_by_torch(path: Path) -> bool:

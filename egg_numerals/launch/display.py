@@ -116,6 +116,7 @@ def _share_names(options: Options) -> dict[str, str]:
     return {
         "train_acc": f"training accuracy, {rounds}",
         "test_acc": f"held-out accuracy, {rounds}",
+        "train_acc_by_need": "training accuracy, weighted by need",
         "train_acc_all": "training accuracy, whole space",
         "test_acc_all": "held-out accuracy, whole space",
         "test_token_acc": "held-out accuracy, per token",

@@ -17,5 +17,7 @@ def need(counts: NDArray, prior: str) -> NDArray[np.float64]:
     if prior not in PRIORS:
         raise InputError(f"unknown prior {prior!r}: choose from {', '.join(PRIORS)}")
     exponent = 0.0 if prior == "uniform" else -2.0
-    weights = (np.maximum(counts, 1) ** exponent).prod(axis=1)
+    # In logarithms, since a product over many kinds would underflow.
+    logs = exponent * np.log(np.maximum(counts, 1)).sum(axis=1)
+    weights = np.exp(logs - logs.max())
     return weights / weights.sum()

@@ -122,5 +122,5 @@ class Experiment:
 
     def _initialised(self, module: nn.Module) -> Any:
         if self.options.is_tuned:
-            agents.initialise(module)
+            agents.initialise(module, self.options.max_count)
         return module

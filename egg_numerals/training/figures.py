@@ -21,20 +21,22 @@ _MAX_DRAWN_MEANINGS = 100
 
 def accuracies(experiment: Experiment, game: agents.Game) -> Record:
     """Score greedy play on the training and the test meanings."""
-    task, parts = experiment.task, {"train": experiment.rows.train, "test": experiment.rows.test}
+    task, options = experiment.task, experiment.options
+    parts = {"train": experiment.rows.train, "test": experiment.rows.test}
     scored = {part: experiment.sample(rows, task.max_scored) for part, rows in parts.items()}
     with in_mode(game, training=False):
         scores = task.score(game, np.concatenate(list(scored.values())))
 
     figures: Record = {}
     by_count = {}
-    for name, values in scores.items():
-        halves = np.split(values, [len(scored["train"])])
-        for (part, rows), own in zip(scored.items(), halves, strict=True):
-            figures[f"{part}_{name}"] = float(own.mean()) if len(own) else None
-            if name == "acc":
-                counts = experiment.space.counts[rows]
-                by_count[part] = mean_by_count(counts, own, experiment.space.max_count)
+    n_train = len(scored["train"])
+    for part, span in {"train": slice(n_train), "test": slice(n_train, None)}.items():
+        counts, acc = experiment.space.counts[scored[part]], scores["acc"][span]
+        for name, values in scores.items():
+            figures[f"{part}_{name}"] = float(values[span].mean()) if len(counts) else None
+        if options.prior != "uniform" and len(counts):
+            figures[f"{part}_acc_by_need"] = float(need(counts, options.prior) @ acc)
+        by_count[part] = mean_by_count(counts, acc, options.max_count)
     n_scored = {part: len(rows) for part, rows in scored.items()}
     return {**figures, "n_scored": n_scored, "acc_by_count": by_count}
 
@@ -62,9 +64,10 @@ def language_figures(experiment: Experiment, language: Language | None) -> Recor
         return {"distinct_messages": None, "topsim": None}
     scores = metrics.topsim_scores(language)
     notes = {f"topsim_{kind}": note for kind, note in score_notes(scores).items() if note}
+    mean_length = need(language.meanings, experiment.options.prior) @ language.lengths
     return {
         "distinct_messages": metrics.distinct_share(language),
-        "mean_length": float(need(language.meanings, experiment.options.prior) @ language.lengths),
+        "mean_length": round(float(mean_length), 9),
         "saturation": saturation(language),
         "topsim": {name: score.value for name, score in scores.items()},
         **notes,

@@ -125,6 +125,15 @@ def test_the_ceiling_counts_short_messages_and_distractors():
     assert figures.accuracy_ceiling(tiny.experiment()) is None
 
 
+def test_under_a_prior_accuracy_is_also_weighted_by_need(tmp_path):
+    options = {"n_kinds": 1, "split": "none", "prior": "inverse_square", "head": "count"}
+    summary = tiny.run(tmp_path, "set_reconstruct", **options, n_epochs=20).summary()
+    by_count = summary["acc_by_count"]["train"][1:]
+    expected = np.average(by_count, weights=[1, 1 / 4, 1 / 9, 1 / 16, 1 / 25])
+    assert summary["train_acc_by_need"] == pytest.approx(expected)
+    assert summary["train_acc_by_need"] > summary["train_acc"]
+
+
 def test_accuracy_by_count_takes_each_meaning_once_per_count():
     meanings, right = np.array([[1, 1], [1, 3], [0, 3]]), np.array([1.0, 0.0, 1.0])
     assert mean_by_count(meanings, right, max_count=3) == [1.0, 0.5, None, 0.5]
