@@ -1,5 +1,6 @@
 """Charts for a paper: drawn by matplotlib, and saved as PNG and PDF."""
 
+import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ __all__ = ["Chart", "Series", "draw", "paper_figure", "save_charts"]
 
 _PANEL_INCHES = 4.2, 3.0
 _LEGEND_LINE_INCHES = 0.18
+_TITLE_CHARACTERS, _NAME_CHARACTERS = 46, 56
 _STYLE: Any = {
     "text.parse_math": False,  # A $ in a user's label is a dollar sign.
     "pdf.fonttype": 42,  # Journals refuse the default, Type 3.
@@ -43,9 +45,8 @@ def save_charts(charts: Chart | Sequence[Chart], stem: Path, n_columns: int = 2)
     panels = [charts] if isinstance(charts, Chart) else charts
     n_columns = min(n_columns, len(panels))
     n_rows = ceil(len(panels) / n_columns)
-    legend_lines = max(ceil(len(_names(chart)) / chart.legend_columns) for chart in panels)
     width, height = _PANEL_INCHES
-    height += legend_lines * _LEGEND_LINE_INCHES
+    height += max(map(_legend_lines, panels)) * _LEGEND_LINE_INCHES
     with paper_figure(stem, n_columns * width, n_rows * height) as figure:
         for number, chart in enumerate(panels, 1):
             draw(figure.add_subplot(n_rows, n_columns, number), chart)
@@ -68,8 +69,8 @@ def paper_figure(stem: Path, width: float, height: float) -> Iterator[Figure]:
 def draw(axes: Axes, chart: Chart) -> None:
     """Draw a chart on the axes of a `paper_figure`."""
     handles = [_draw_series(axes, *pen, chart.band_opacity) for pen in chart.pens()]
-    texts = {"title": chart.title, "xlabel": chart.x_label, "ylabel": chart.y_label}
-    axes.set(**{part: printable(text) for part, text in texts.items()})
+    axes.set_title(_wrapped(chart.title, _TITLE_CHARACTERS))
+    axes.set(xlabel=printable(chart.x_label), ylabel=printable(chart.y_label))
     axes.grid()
     if chart.y_limits:
         low, high = chart.y_limits
@@ -103,4 +104,12 @@ def _draw_series(axes: Axes, series: Series, colour: str, dashes: tuple, opacity
 
 
 def _names(chart: Chart) -> list[str]:
-    return [printable(series.name) for series in chart.series if series.name]
+    return [_wrapped(series.name, _NAME_CHARACTERS) for series in chart.series if series.name]
+
+
+def _legend_lines(chart: Chart) -> int:
+    return ceil(sum(name.count("\n") + 1 for name in _names(chart)) / chart.legend_columns)
+
+
+def _wrapped(text: str, width: int) -> str:
+    return textwrap.fill(printable(text), width, max_lines=4)

@@ -8,7 +8,7 @@ from egg_numerals.metrics.numerals import economy, read_numerals
 from egg_numerals.reports.charts import Chart
 from egg_numerals.reports.page import Page, Section
 from egg_numerals.reports.progress import MAX_POINTS, progress_charts
-from egg_numerals.reports.structure import NEED_PRIOR, economy_section, language_section
+from egg_numerals.reports.structure import economy_section, language_section
 from egg_numerals.reports.tables import Table
 from egg_numerals.results import Record, RunFolder, flatten
 
@@ -62,13 +62,16 @@ def run_page(
     if language is None and folder.language_path().exists():
         language = folder.language()
     charts = progress_charts(options, folder.records(), summary)
-    sections = [_results(summary), *chart_sections({n: [chart] for n, chart in charts.items()})]
+    sections = [
+        _results(summary, options),
+        *chart_sections({n: [chart] for n, chart in charts.items()}),
+    ]
     if language is not None:
         sections.append(language_section(language))
         sections.append(Section("Numerals", notes=read_numerals(language).sentences()))
         if beside:
-            sections.append(economy_section({"this run": [economy(language, NEED_PRIOR)]}, beside))
-    sections.append(_settings(config))
+            sections.append(economy_section({"this run": [economy(language)]}, beside))
+    sections.append(settings_section([config]))
     return Page(folder.path.resolve().name, _subtitle(config), sections)
 
 
@@ -91,7 +94,7 @@ def _subtitle(config: Record) -> str:
     )
 
 
-def _results(summary: Record) -> Section:
+def _results(summary: Record, options: Record) -> Section:
     if not summary:
         return Section("Results", notes=["This run has not finished."])
     figures = flatten(summary)
@@ -105,12 +108,17 @@ def _results(summary: Record) -> Section:
         reason = summary.get("topsim_undefined", {}).get(name)
         mark += f", undefined: {reason}" if reason else ""
         rows.append([f"topsim, {name}{mark}", f"topsim.{name}", rho])
-    return Section("Results", tables=[Table(["figure", "key", "value"], rows)])
+    is_select = options["game"] == "set_select"
+    task = f"against {options['n_distractors']} distractors" if is_select else "of the whole set"
+    caption = f"Accuracy is that of greedy play, {task}."
+    return Section("Results", tables=[Table(["figure", "key", "value"], rows, caption)])
 
 
-def _settings(config: Record) -> Section:
-    details = {
-        title: Table(["name", "value"], [[name, str(value)] for name, value in config[key].items()])
-        for title, key in (("Options", "options"), ("Versions", "versions"))
-    }
-    return Section("Settings", details=details)
+def settings_section(configs: Sequence[Record], title: str = "Settings") -> Section:
+    """List the options and versions that these runs have in common."""
+    details = {}
+    for key in ("options", "versions"):
+        first, *others = (config[key] for config in configs)
+        shared = [name for name in first if all(o.get(name) == first[name] for o in others)]
+        details[key.title()] = Table(["name", "value"], [[n, str(first[n])] for n in shared])
+    return Section(title, details=details)

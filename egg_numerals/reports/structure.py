@@ -1,6 +1,7 @@
 """What a report says about a language: its messages, distances, numerals and economy."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
@@ -15,9 +16,9 @@ from egg_numerals.reports.page import Figure, Section
 from egg_numerals.reports.tables import Table
 
 MAX_PAIRED_MEANINGS = 500
-NEED_PRIOR = "inverse_square"
 _MOST_BINS = 14
-_BESIDE_COLOUR = "#aaaaaa"
+_MOST_NAMED = 10
+_BESIDE_COLOUR = "#909090"
 
 
 def language_section(language: Language, title: str = "The language", prefix: str = "") -> Section:
@@ -67,13 +68,17 @@ def economy_section(
     emergent: Mapping[str, Sequence[Economy]], beside: Mapping[str, Language]
 ) -> Section:
     """Plot lexicon size against mean length, for groups of runs and for other languages."""
-    others = {name: economy(language, NEED_PRIOR) for name, language in beside.items()}
+    others = {name: economy(language) for name, language in beside.items()}
     backdrop = _points("other languages", list(others.values()), _BESIDE_COLOUR)
+    if len(others) <= _MOST_NAMED:
+        backdrop = replace(backdrop, labels=list(others))
     groups = [_points(*group, colour) for group, colour in zip(emergent.items(), cycle(COLOURS))]
     labels = "lexicon size (symbols in use)", "mean message length", "Length against lexicon size"
+    panels = [groups[start : start + len(COLOURS)] for start in range(0, len(groups), len(COLOURS))]
     charts = [
-        Chart([backdrop, *groups[start : start + len(COLOURS)]], *labels).without_empty_series()
-        for start in range(0, len(groups), len(COLOURS))
+        Chart([backdrop, *panel], *labels).without_empty_series()
+        for panel in panels
+        if any(np.size(group.x) for group in panel)
     ]
     note = (
         "Each point is one language, and some coincide. A mean length is over the language's own "

@@ -78,9 +78,18 @@ def _resolved(cell: Cell) -> Options:
         for name in ("load_from_checkpoint", "control_of"):
             if (source := getattr(options, name)) and not Path(source).exists():
                 raise InputError(f"--{name} {source}: there is no such file or folder")
+        for call in options.callback:
+            _check_callback(call)
     except InputError as error:
         raise InputError(f"{_called(cell)}: {error}") from None
     return options
+
+
+def _check_callback(call: str) -> None:
+    """Parse and import it, which needs torch. Only a run can judge its arguments."""
+    from egg_numerals.launch.callback_calls import callback_factories
+
+    callback_factories(call, dict.fromkeys(re.findall(r"\w+", call), lambda *_: None))
 
 
 def _digest(options: Options) -> str:

@@ -8,8 +8,8 @@ from egg_numerals.metrics.numerals import Economy, Reading, economy, read_numera
 from egg_numerals.reports.charts import Chart
 from egg_numerals.reports.page import Page, Section
 from egg_numerals.reports.progress import progress_charts
-from egg_numerals.reports.run_page import chart_sections
-from egg_numerals.reports.structure import NEED_PRIOR, economy_section, language_section
+from egg_numerals.reports.run_page import chart_sections, settings_section
+from egg_numerals.reports.structure import economy_section, language_section
 from egg_numerals.reports.tables import Table
 from egg_numerals.results import RunFolder
 from egg_numerals.studies import bands
@@ -32,6 +32,8 @@ def study_page(study: Study, beside: Mapping[str, Language] | None = None) -> Pa
         *chart_sections(_figures(cells)),
         *_languages(cells, beside or {}),
     ]
+    if configs := [folder.config() for _, folders in cells for folder in folders]:
+        sections.append(settings_section(configs, "Settings that all runs share"))
     subtitle = (
         f"{len(study.runs) - len(study.failed):,} finished runs in {len(cells):,} cells. A line is "
         "a mean over seeds, and its band a 95% bootstrap interval at each point. A point with "
@@ -90,7 +92,7 @@ def _languages(cells: Cells, beside: Mapping[str, Language]) -> Iterator[Section
             if not folder.language_path().exists():
                 continue
             language = folder.language()  # One at a time, as each may have a million rows.
-            economies[name].append(economy(language, NEED_PRIOR))
+            economies[name].append(economy(language))
             readings[name].append(read_numerals(language))
             if len(readings[name]) == 1 and len(examples) < MAX_SHOWN_LANGUAGES:
                 seed = folder.config()["options"]["random_seed"]

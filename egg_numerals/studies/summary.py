@@ -1,12 +1,10 @@
 """A study's results: a row for each run, and the means over seeds for each cell."""
 
-import csv
 from collections.abc import Sequence
 from pathlib import Path
 
 from egg_numerals.errors import InputError
-from egg_numerals.files import replacing
-from egg_numerals.languages.tables import _as_text
+from egg_numerals.files import write_csv
 from egg_numerals.reports.tables import Cell, Table
 from egg_numerals.results import flatten
 from egg_numerals.studies.intervals import mean_interval
@@ -37,23 +35,12 @@ def check_replaceable(folder: Path) -> None:
 def write_results(study: Study, path: Path) -> None:
     """Write a CSV file with a row for each run, failed ones too, and a column for each variable."""
     axes, names = study.axes, figure_names(study)
-    with (
-        replacing(path) as draft,
-        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        writer = csv.writer(file, lineterminator="\n")
-        header = [*axes, "random_seed", "status", *names, "engine", "run_dir", "error"]
-        writer.writerow(_as_text(header))
-        for run in study.runs:
-            figures = figures_of(run)
-            labels = [run.labels.get(axis) for axis in axes]
-            row = [*labels, run.seed, run.status, *map(figures.get, names)]
-            row += [
-                run.summary.get("engine"),
-                str(run.folder.path) if run.folder else "",
-                run.error,
-            ]
-            writer.writerow(_as_text([c])[0] if isinstance(c, str) else c for c in row)
+    rows: list[list] = [[*axes, "random_seed", "status", *names, "engine", "run_dir", "error"]]
+    for run in study.runs:
+        results = [run.status, *map(figures_of(run).get, names), run.summary.get("engine")]
+        folder = str(run.folder.path) if run.folder else ""
+        rows.append([*map(run.labels.get, axes), run.seed, *results, folder, run.error])
+    write_csv(path, rows)
 
 
 def mean_table(study: Study, names: Sequence[str] = ()) -> Table:

@@ -31,7 +31,7 @@ def chains(tmp_path_factory):
     flags = BASE | tiny.CHAIN
     cells = [
         Cell("set_select", flags, {"name": HOSTILE}, [0, 1]),
-        Cell("set_select", flags | {"callback": ["absent.Callback"]}, {"name": "broken"}, [0]),
+        Cell("set_select", flags | {"callback": ["os.getcwd"]}, {"name": "broken"}, [0]),
     ]
     return run_study(cells, tmp_path_factory.mktemp("chains"), workers=1)
 
@@ -95,7 +95,7 @@ def test_a_studys_page_has_bands_over_its_seeds_and_lists_failures(chains):
     parsed = Parsed(page.html())
     parsed.assert_self_contained()
     assert f"name={HOSTILE}" in parsed.texts
-    assert "cannot import absent.Callback" in parsed.after("name=broken, seed 0")
+    assert "not an EGG callback" in parsed.after("name=broken, seed 0")
 
 
 def test_other_languages_stand_beside_ours(folder, tmp_path):
@@ -105,7 +105,16 @@ def test_other_languages_stand_beside_ours(folder, tmp_path):
     report(folder.path, "--beside", tmp_path / "others.csv", "--group_by=language", "--no_figures")
     texts = Parsed(folder.report_path.read_text()).texts
     # Counts 1 and 2 are needed 4 to 1, so a tally's mean length is 0.8 + 0.2 * 2.
-    assert texts[texts.index("<i>") :][:8] == ["<i>", "2", "1", "1.200", "words", "2", "2", "1.000"]
+    assert texts[texts.index("mean length") + 1 :][:8] == [
+        "<i>",
+        "2",
+        "1",
+        "1.200",
+        "words",
+        "2",
+        "2",
+        "1.000",
+    ]
 
 
 def test_figures_are_saved_as_png_and_pdf(tmp_path):

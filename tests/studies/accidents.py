@@ -1,5 +1,6 @@
 """Mishaps for jobs to have, importable by other processes. Nothing here needs torch to load."""
 
+import multiprocessing
 import os
 import signal
 import time
@@ -52,7 +53,7 @@ def epochs(folder):
 
 
 def _kill_the_study():
-    os.kill(os.getppid(), signal.SIGKILL)
+    os.kill(multiprocessing.parent_process().pid, signal.SIGKILL)
     time.sleep(600)
 
 

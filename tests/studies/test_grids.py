@@ -95,6 +95,7 @@ def test_a_bad_grid_is_refused_in_one_line(tmp_path, text, cause):
     ("flags", "cause"),
     [
         ({"n_distractors": [3, 99]}, "the cell n_distractors=99: --n_distractors 99"),
+        ({"callback": "absent.Callback(sender)"}, "cannot import absent.Callback"),
         ({"run_dir": "x"}, "--out"),
         ({"checkpoint_dir": "x"}, "overwrite"),
         ({"threads": [1, 2]}, "threads=1 and the cell threads=2 are the same run"),
