@@ -31,6 +31,19 @@ class Game(nn.Module):
         """Return what reaches the receiver's head: [batch, hidden]."""
         raise NotImplementedError
 
+    def forward(
+        self,
+        sender_input: Tensor,
+        labels: Tensor,
+        receiver_input: Tensor | None = None,
+        aux_input: AuxInput = None,
+    ) -> tuple[Tensor, core.Interaction]:
+        output = self.head(self.hear(sender_input), receiver_input, aux_input)
+        logs = core.Interaction(
+            sender_input, receiver_input, labels, aux_input, None, output, None, {}
+        )
+        return self.judge(logs).mean(), logs
+
     def judge(self, logs: core.Interaction) -> Tensor:
         """Return each round's loss, and leave `logs` complete and free of gradients."""
         loss, figures = self.loss(
@@ -61,19 +74,6 @@ class DirectGame(Game):
 
     def hear(self, sender_input: Tensor) -> Tensor:
         return self.sender(sender_input, None)
-
-    def forward(
-        self,
-        sender_input: Tensor,
-        labels: Tensor,
-        receiver_input: Tensor | None = None,
-        aux_input: AuxInput = None,
-    ) -> tuple[Tensor, core.Interaction]:
-        output = self.receiver(self.hear(sender_input), receiver_input, aux_input)
-        logs = core.Interaction(
-            sender_input, receiver_input, labels, aux_input, None, output, None, {}
-        )
-        return self.judge(logs).mean(), logs
 
 
 class SignallingGame(Game):

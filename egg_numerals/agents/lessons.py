@@ -72,17 +72,3 @@ class ListeningLesson(Game):
 
     def hear(self, sender_input: Tensor) -> Tensor:
         return self.receiver.encoder(*self.sender(sender_input))
-
-    def forward(
-        self,
-        sender_input: Tensor,
-        labels: Tensor,
-        receiver_input: Tensor | None = None,
-        aux_input: AuxInput = None,
-    ) -> tuple[Tensor, core.Interaction]:
-        message, lengths = self.sender(sender_input)
-        output, _, _ = self.receiver(message, receiver_input, aux_input, lengths=lengths)
-        logs = core.Interaction(
-            sender_input, receiver_input, labels, aux_input, message, output, lengths, {}
-        )
-        return self.judge(logs).mean(), logs

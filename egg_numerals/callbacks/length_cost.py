@@ -1,5 +1,7 @@
 """Phasing in the cost of a symbol."""
 
+from typing import Any
+
 from egg_numerals.engine import core
 
 
@@ -14,4 +16,5 @@ class LengthCostRamp(core.Callback):
 
     def on_epoch_begin(self, epoch: int) -> None:
         share = min(max(4 * epoch / self.n_epochs - 1, 0), 1)
-        self.trainer.game.length_cost = share * self.full_cost
+        game: Any = self.trainer.game
+        game.length_cost = share * self.full_cost

@@ -8,9 +8,9 @@ from typing import Any
 
 from egg_numerals.cli.analyze_groups import comparison
 from egg_numerals.cli.analyze_sections import SECTIONS, merged
+from egg_numerals.cli.table_flags import add_table_flags, given, names
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language, from_interaction, read_languages, read_table
-from egg_numerals.languages.encoding import SYMBOL_RULES
 from egg_numerals.languages.sheets import WORKBOOK_SUFFIXES
 from egg_numerals.meanings import PRIORS
 from egg_numerals.metrics.concepts import PROCEDURES
@@ -20,7 +20,6 @@ from egg_numerals.metrics.numerals import DEFAULT_PRIOR
 from egg_numerals.metrics.significance import PERMUTATIONS
 from egg_numerals.results import RunFolder
 
-_TABLE_OPTIONS = ("meaning_columns", "message_column", "symbols", "encoding")
 _INTERACTION_OPTIONS = ("meaning_field", "fixed_length")
 
 
@@ -98,21 +97,17 @@ def _read_table(path: Path, args: argparse.Namespace) -> Language:
 
 
 def _table_options(path: Path, args: argparse.Namespace) -> dict[str, Any]:
-    _refuse(_given(args, _INTERACTION_OPTIONS), f"{path} is a table")
-    return _given(args, _TABLE_OPTIONS)
+    _refuse(given(args, _INTERACTION_OPTIONS), f"{path} is a table")
+    return given(args)
 
 
 def _read_interaction(path: Path, args: argparse.Namespace) -> Language:
-    _refuse(_given(args, _TABLE_OPTIONS), f"{path} is not a table")
+    _refuse(given(args), f"{path} is not a table")
     from egg_numerals.engine.saved import load_interaction  # imports torch
 
     variable_length = False if args.fixed_length or args.end_symbol is not None else None
     field = args.meaning_field or "sender_input"
     return from_interaction(load_interaction(path), field, variable_length)
-
-
-def _given(args: argparse.Namespace, options: tuple[str, ...]) -> dict[str, Any]:
-    return {option: getattr(args, option) for option in options if getattr(args, option)}
 
 
 def _refuse(options: dict[str, Any], reason: str) -> None:
@@ -123,14 +118,7 @@ def _refuse(options: dict[str, Any], reason: str) -> None:
 def _add_source_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("tables").add_argument
     add("--group_by", metavar="COLUMN", help="compare the languages that this column names")
-    add("--meaning_columns", type=_names, metavar="A,B", help="default: every numeric column")
-    add("--message_column", metavar="NAME", help="default: message")
-    add(
-        "--symbols",
-        choices=SYMBOL_RULES,
-        help="how a message divides (default: at spaces, or if none has one, into characters)",
-    )
-    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add_table_flags(add)
     add = parser.add_argument_group("saved Interactions").add_argument
     add("--meaning_field", metavar="NAME", help="such as labels (default: sender_input)")
     add("--fixed_length", action="store_true", help="take 0 as a symbol, not as EGG's end symbol")
@@ -143,7 +131,7 @@ def _add_metric_arguments(parser: argparse.ArgumentParser) -> None:
         ("message", MESSAGE_DISTANCES, "edit,bleu"),
     ):
         help_text = f"any of {', '.join(choices)} (default: {default})"
-        add(f"--{side}_distance", type=_names, default=default, metavar="NAMES", help=help_text)
+        add(f"--{side}_distance", type=names, default=default, metavar="NAMES", help=help_text)
     add(
         "--bleu_weights",
         type=_numbers,
@@ -173,10 +161,6 @@ def _add_metric_arguments(parser: argparse.ArgumentParser) -> None:
         help="how often each count is needed, for the mean length (default: %(default)s)",
     )
     add("--random_seed", type=_whole_number, default=0, metavar="N", help="default: %(default)s")
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",")]
 
 
 def _numbers(text: str) -> tuple[float, ...]:

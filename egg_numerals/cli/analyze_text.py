@@ -3,30 +3,22 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
-from unicodedata import east_asian_width
 
 import numpy as np
+from rich.cells import cell_len, set_cell_size
 
 from egg_numerals.languages import Language, without_repeats
+from egg_numerals.reports.text import printable
 
 MAX_GRID_SIDE = 20
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, so that a file's text cannot drive the terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """Indent rows of cells, and pad the cells into columns. A row's last cell may overhang."""
     rows = [[printable(cell) for cell in row] for row in rows]
     columns = zip_longest(*(row[:-1] for row in rows), fillvalue="")
-    widths = [max(map(_width, column)) for column in columns]
-    padded = (
-        [cell + " " * (width - _width(cell)) for cell, width in zip(row[:-1], widths, strict=False)]
-        + [row[-1]]
-        for row in rows
-    )
+    widths = [max(map(cell_len, column)) for column in columns]
+    padded = ([*map(set_cell_size, row[:-1], widths), row[-1]] for row in rows)
     return ["  " + "  ".join(row).rstrip() for row in padded]
 
 
@@ -62,7 +54,3 @@ def _label(value: object, kind: str) -> str:
 
 def _cell(messages: list[str]) -> str:
     return f"{messages[0]} (+{len(messages) - 1})" if len(messages) > 1 else "".join(messages)
-
-
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(char) in "WF" else 1 for char in text)

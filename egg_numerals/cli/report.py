@@ -3,15 +3,14 @@
 import argparse
 from pathlib import Path
 
+from egg_numerals.cli import table_flags
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language, read_table
-from egg_numerals.languages.encoding import SYMBOL_RULES
 from egg_numerals.languages.grouped_tables import read_languages
 from egg_numerals.languages.grouping import row_ids
 from egg_numerals.results import RunFolder
 
 FIGURES = "report-figures"
-_TABLE_OPTIONS = ("group_by", "meaning_columns", "message_column", "symbols", "encoding")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ).add_argument
     add("--beside", type=Path, metavar="TABLE", help="a table of counts and their messages")
     add("--group_by", metavar="COLUMN", help="the column that names each row's language")
-    add("--meaning_columns", type=lambda text: text.split(","), metavar="A,B", help="as in analyze")
-    add("--message_column", metavar="NAME", help="as in analyze")
-    add("--symbols", choices=SYMBOL_RULES, help="as in analyze")
-    add("--encoding", metavar="NAME", help="as in analyze")
+    table_flags.add_table_flags(add)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -58,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
 def _beside(args: argparse.Namespace) -> dict[str, Language]:
     from egg_numerals.metrics.numerals.rows import are_counts
 
-    given = {name: getattr(args, name) for name in _TABLE_OPTIONS if getattr(args, name)}
+    given = table_flags.given(args, ("group_by", *table_flags.TABLE_OPTIONS))
     if args.beside is None:
         if given:
             raise InputError(f"--{next(iter(given))} describes the table of --beside: give one")

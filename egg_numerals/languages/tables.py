@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals.errors import InputError
-from egg_numerals.files import replacing
+from egg_numerals.files import inert, replacing
 from egg_numerals.languages.encoding import MAX_MESSAGE_LENGTH, encode_sequences, split_symbols
 from egg_numerals.languages.language import Language
 from egg_numerals.languages.sheets import Sheet, read_sheet
@@ -19,7 +19,6 @@ from egg_numerals.languages.sheets import Sheet, read_sheet
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 # Such as 1,5 or 1 000 or 50% or $3: numbers to a person, so their column is not passed over.
 _FORMATTED_NUMBER = re.compile(r"\W{0,2}\d[\d\s.,'\u2019]*([eE][+-]?\d+)?\W{0,2}")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _ROWS_PER_WRITE = 50_000
 
 
@@ -71,29 +70,23 @@ def write_table(language: Language, path: str | Path) -> None:
     header = [*language.kinds, "message", *([] if language.splits is None else ["split"])]
     with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(_as_text(header))
+        writer.writerow(map(inert, header))
         for start in range(0, len(language), _ROWS_PER_WRITE):
             rows = np.arange(start, min(start + _ROWS_PER_WRITE, len(language)))
             writer.writerows(zip(*_columns(language.take(rows)), strict=True))
 
 
-def _columns(language: Language) -> Iterator[list[str]]:
+def _columns(language: Language) -> Iterator[list]:
     for column in language.meanings.T:
         yield _cells(column)
-    yield _as_text(language.spelled())
+    yield list(map(inert, language.spelled()))
     if language.splits is not None:
         yield _cells(language.splits)
 
 
 def _cells(column: NDArray) -> list[str]:
     values, places = np.unique(column * 1 if column.dtype == bool else column, return_inverse=True)
-    texts = list(map(str, values.tolist()))
-    return np.array(_as_text(texts) if values.dtype.kind == "U" else texts, object)[places].tolist()
-
-
-def _as_text(cells: Sequence[str]) -> list[str]:
-    """Keep spreadsheets from running a cell as a formula; our reader strips the space again."""
-    return [f" {cell}" if cell.startswith(_FORMULA_STARTS) else cell for cell in cells]
+    return np.array([str(inert(value)) for value in values.tolist()], object)[places].tolist()
 
 
 def _is_run_language(path: Path) -> bool:

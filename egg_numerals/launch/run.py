@@ -15,7 +15,7 @@ from egg_numerals.launch.callback_calls import callback_factories
 from egg_numerals.launch.display import Display
 from egg_numerals.launch.keeper import Keeper
 from egg_numerals.launch.placement import place, stored_options
-from egg_numerals.reports import write_run_report
+from egg_numerals.reports.run_page import write_run_report
 from egg_numerals.results import Record, RunFolder
 from egg_numerals.training import figures
 from egg_numerals.training.checkpoints import Checkpoint

@@ -77,9 +77,8 @@ def save_curves(curves: Curves, folder: Path) -> None:
 
 def _chart(languages: dict[str, dict[int, Curve]], figure: str, title: str) -> Chart:
     def series(curve: Curve) -> Series:
-        return Series(
-            "", *([point.get(name, nan) for point in curve] for name in ("steps", figure))
-        )
+        steps = [point["steps"] for point in curve]
+        return Series("", steps, [point.get(figure, nan) for point in curve])
 
     means = [mean_series(name, [*map(series, seeds.values())]) for name, seeds in languages.items()]
     limits = (0, 1) if figure.endswith("acc") else None

@@ -1,5 +1,4 @@
 import metric_oracles as oracle
-import numpy as np
 
 from egg_numerals.languages import compositional, holistic
 from egg_numerals.meanings import MeaningSpace
@@ -8,7 +7,7 @@ SPACE = MeaningSpace(2, 5)
 
 
 def test_the_short_form_says_one_digit_per_count():
-    assert compositional(SPACE).spelled()[SPACE.rows(np.array([4, 2]))] == "4 2"
+    assert compositional(SPACE).spelled()[SPACE.counts.tolist().index([4, 2])] == "4 2"
 
 
 def test_the_named_form_is_the_language_of_the_thesis():
