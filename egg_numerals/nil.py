@@ -5,8 +5,7 @@ Any game will do whose `sender` is an RnnSenderGS or an RnnSenderReinforce, and 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from math import ceil
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -17,30 +16,8 @@ from egg_numerals.agents.lessons import Examples, SpeakingLesson
 from egg_numerals.agents.speech import has_end_symbol
 from egg_numerals.data import RandomBatches
 from egg_numerals.training.coach import Coach
-from egg_numerals.training.flags import checked
 from egg_numerals.training.phase import Phase
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """What happens between two spells of play. The flags of the same names say what each means."""
-
-    n_generations: int
-    bottleneck: float = 0.5
-    transmission: str = "greedy"
-    reset: str = "both"
-    learn_epochs: int = 40
-    learn_batch_size: int = 128
-    warmup_epochs: int = 3
-
-    def __post_init__(self) -> None:
-        checked(vars(self))
-
-    def renews(self, agent: str) -> bool:
-        return self.reset in (agent, "both")
-
-    def lesson_size(self, n_meanings: int) -> int:
-        return max(1, round(self.bottleneck * n_meanings))
+from egg_numerals.training.schedule import Schedule
 
 
 def iterate(
@@ -79,7 +56,13 @@ def play_on(
     optimizer = play.make_optimizer(game)
     for generation in range(coach.progress.generation, len(epochs) + 1):
         coach.progress.generation = generation
-        spell = replace(play, n_epochs=epochs[generation - 1], stop_acc=0.0)
+        spell = replace(
+            play,
+            n_epochs=epochs[generation - 1],
+            epochs_before=sum(epochs[: generation - 1]),
+            epochs_after=sum(epochs[generation:]),
+            stop_acc=0.0,
+        )
         coach.train(game, spell, optimizer=optimizer)
         yield game
 
@@ -106,7 +89,7 @@ def _teach_sender(
         torch.arange(n_examples),
         Examples(meanings[lesson["rows"]], lesson["messages"]),
         min(schedule.learn_batch_size, n_examples),
-        ceil(n_examples / schedule.learn_batch_size),
+        schedule.lesson_batches(len(meanings)),
     )
     phase = replace(_before(play, "learn", schedule.learn_epochs), data=examples, update_freq=1)
     coach.train(game, phase, trained=SpeakingLesson(game.sender, has_end_symbol(game)))

@@ -11,6 +11,15 @@ from egg_numerals.files import write_text
 from egg_numerals.languages import Language, read_table, write_table
 
 FORMAT = 1
+FILES = (
+    "checkpoint.pt",
+    "config.json",
+    "generations",
+    "language.csv",
+    "metrics.jsonl",
+    "report.html",
+    "summary.json",
+)
 
 Record = dict[str, Any]
 
@@ -49,7 +58,7 @@ class RunFolder:
         return folder / "language.csv"
 
     def config(self) -> Record:
-        """Return `format`, `options`, `engine` and `versions`."""
+        """Return `format`, `options`, `given`, `engine` and `versions`."""
         if not self.is_started:
             raise InputError(f"{self.path} is not a run folder: it has no config.json")
         path = self.path / "config.json"
@@ -86,8 +95,8 @@ class RunFolder:
     def language(self, generation: int | None = None) -> Language:
         return read_table(self.existing_language_path(generation), symbols="spaces")
 
-    def write_config(self, options: Record, engine: str, versions: dict[str, str]) -> None:
-        config = {"format": FORMAT, "options": options, "engine": engine, "versions": versions}
+    def write_config(self, options: Record, **about: Any) -> None:
+        config = {"format": FORMAT, "options": options, **about}
         write_text(self.path / "config.json", _dump(config, indent=2))
 
     def write_records(self, records: Iterable[Record]) -> None:
@@ -124,3 +133,8 @@ def flatten(record: Record, prefix: str = "") -> Record:
         is_nested = isinstance(value, dict)
         flat |= flatten(value, f"{prefix}{name}.") if is_nested else {prefix + name: value}
     return flat
+
+
+def egg_mode(record: Record) -> str:
+    """EGG's logs, and so the scripts that read them, call validation "test"."""
+    return "test" if record["mode"] == "validation" else record["mode"]

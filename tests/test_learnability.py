@@ -65,7 +65,7 @@ def test_every_kind_of_language_is_taught_to_every_learner(tmp_path, capsys):
 
 
 def test_finished_pupils_are_kept_and_changed_settings_are_not_reused(tmp_path):
-    asked = "compositional", "--learner=sender", "--n_kinds=2", "--split=none"
+    asked = "compositional", "--learner=sender", "--batch_size=1", "--n_kinds=2", "--split=none"
     first = run(tmp_path, *asked)
     stamps = {path: path.stat().st_mtime_ns for path in (tmp_path / "pupils").iterdir()}
     assert run(tmp_path, *asked, "--criterion=0.5") == first
@@ -105,6 +105,8 @@ def test_held_out_meanings_are_a_fifth_and_never_taught(monkeypatch):
         ("A,message\n1,a\n20,c", ["--n_kinds=2"], "do not fit --n_kinds 2"),
         ("A,message\n1,a\n20,c", ["topsim=high"], "expected a number"),
         ("A,message\n1,a\n20,c", ["compositonal"], "compositonal is no file"),
+        ("A,message\n1,a\n999,c", ["objects"], "are too many"),
+        ("A,message\n1,a\n20," + "c" * 200, [], "under 200 in a message"),
         ("A,message\n1,a\n20,c", ["--criterion=2"], "--criterion 2"),
     ],
 )

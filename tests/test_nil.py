@@ -6,7 +6,7 @@ import torch
 from egg_numerals import agents, data, nil
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
-from egg_numerals.launch.run import load_game
+from egg_numerals.launch.run import load_game, play
 from egg_numerals.metrics import topsim
 from egg_numerals.training import figures
 from egg_numerals.training.coach import Coach
@@ -137,11 +137,54 @@ def test_the_control_is_plain_play_for_as_many_steps(tmp_path, reset):
     assert {record["phase"] for record in control.records()} == {"play"}
 
 
+def test_patience_asks_for_a_streak(tmp_path):
+    options = {"n_epochs": 9, "stop_acc": 0.001, "split": "none"}
+    assert tiny.run(tmp_path, **options, patience=3).summary()["steps"] == 3 * 2
+
+
 def test_the_control_can_follow_a_chain_that_stopped_early(tmp_path):
-    options = {**tiny.CHAIN, "n_epochs": 9, "stop_acc": 0.001, "split": "none"}
+    options = {**tiny.CHAIN, "n_epochs": 9, "stop_acc": 0.001, "patience": 1, "split": "none"}
     stopped = tiny.run(tmp_path / "chain", **options)
-    control = tiny.run(tmp_path / "control", **options, control_of=stopped.path)
+    control = play("set_select", run_dir=tmp_path / "control", control_of=stopped.path)
+    with pytest.raises(InputError, match="no chain of set_reconstruct"):
+        play("set_reconstruct", run_dir=tmp_path / "other", control_of=stopped.path)
     assert generation_steps(control) == generation_steps(stopped) == [2, 10, 18]
+
+
+class Meter(core.Callback):
+    def __init__(self):
+        self.costs, self.rates = [], []
+
+    def on_epoch_end(self, loss, logs, epoch):
+        self.costs.append(self.trainer.game.length_cost)
+        self.rates.append(self.trainer.optimizer.param_groups[-1]["lr"])
+
+
+def test_a_control_runs_its_schedules_once_over_all_its_play(tmp_path):
+    meter = Meter()
+    options = {"n_generations": 2, "n_epochs": 4, "learn_epochs": 0, "warmup_epochs": 0}
+    schedules = {"variable_length": True, "length_cost": 0.2, "lr": 0.016, "lr_decay": 0.5}
+    tiny.run(tmp_path, **options, **schedules, control=True, callbacks=[lambda *_: meter])
+    assert meter.costs == pytest.approx([0, 0, 0.1, 0.2, 0.2, 0.2, 0.2, 0.2])
+    assert meter.rates == pytest.approx([0.016] * 4 + [0.014, 0.010, 0.006, 0.002])
+
+
+def test_play_does_not_stop_before_the_length_cost_is_paid_in_full(tmp_path):
+    options = {"variable_length": True, "split": "none", "n_epochs": 8, "stop_acc": 0.001}
+    assert tiny.run(tmp_path / "free", **options).summary()["steps"] == 2
+    assert tiny.run(tmp_path / "costly", **options, length_cost=0.01).summary()["steps"] == 8
+
+
+def test_a_chain_resumes_from_a_checkpoint_that_was_kept_in_memory():
+    class Collector(Coach):
+        def between_epochs(self):
+            kept.append(self.checkpoint())
+
+    kept, setup = [], tiny.experiment()
+    *_, whole = chain(setup, Collector(0))
+    *_, resumed = chain(setup, Coach(0, kept[4]))
+    assert (kept[4].progress.phase, kept[4].progress.epoch) == ("learn", 1)
+    torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), rtol=0, atol=0)
 
 
 def test_the_bands_of_a_sure_sender_hold_its_own_language(tmp_path):
@@ -176,8 +219,8 @@ def test_a_stock_egg_game_can_be_iterated_whatever_its_checkpoint_flags(tmp_path
         return core.SenderReceiverRnnReinforce(sender, receiver, agents.count_loss)
 
     meanings, coach = torch.randint(6, (20, 2)), Recorder()
-    play = Phase(data.RandomBatches(meanings, data.count_rounds, 10, 2), n_epochs=2)
-    games = list(nil.iterate(make_game, meanings, play, nil.Schedule(3, learn_epochs=2), coach))
+    phase = Phase(data.RandomBatches(meanings, data.count_rounds, 10, 2), n_epochs=2)
+    games = list(nil.iterate(make_game, meanings, phase, nil.Schedule(3, learn_epochs=2), coach))
     assert len(games) == 3
     assert coach.changed((3, "play", 0), (3, "play", 1)) == {"sender", "receiver"}
     assert list(tmp_path.iterdir()) == []

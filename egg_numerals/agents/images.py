@@ -11,6 +11,7 @@ from egg_numerals.data import list_objects
 
 _CELL = 10  # Pixels along the square that holds at most one object.
 _FEATURES_PER_CELL = (_CELL / 4) ** 2
+_PICTURES_AT_ONCE = 256  # An evaluation asks for thousands.
 _USUAL_AREA = 18.0
 _CONSTANT_AREA = 44.0
 
@@ -88,5 +89,7 @@ class ImageEncoder(nn.Module):
 
     def forward(self, counts: Tensor, aux_input: AuxInput = None) -> Tensor:
         """Map counts [batch, kind] to [batch, hidden]."""
-        pooled = self.features(self.canvas(counts)).sum(dim=(2, 3)) / _FEATURES_PER_CELL
+        pieces = counts.split(_PICTURES_AT_ONCE)
+        totals = [self.features(self.canvas(piece)).sum(dim=(2, 3)) for piece in pieces]
+        pooled = torch.cat(totals) / _FEATURES_PER_CELL
         return self.norm(self.project(pooled))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
-from torch.nn.functional import one_hot
 
 from egg_numerals.agents.encoders import AuxInput
 from egg_numerals.data import distinct_sets
@@ -35,7 +34,7 @@ def select_loss(
     if candidates.ndim == 2:
         # Among shared candidates, a second copy of the target is no distractor.
         _, sets = distinct_sets(candidates)
-        is_copy = (sets[labels, None] == sets) & (one_hot(labels, len(sets)) == 0)
+        is_copy = (sets[labels, None] == sets).scatter(1, labels[:, None], False)
         scores = scores.masked_fill(is_copy, -torch.inf)
     target = labels[:, None]
     is_right = rivals(scores.detach(), scores.detach().gather(1, target)).sum(dim=1) == 1

@@ -8,8 +8,8 @@ from typing import Any
 
 from egg_numerals.arguments import ArgumentParser
 from egg_numerals.errors import exit_on_failure
+from egg_numerals.launch.placement import place
 from egg_numerals.results import RunFolder
-from egg_numerals.training.defaults import resolve
 from egg_numerals.training.flags import add_flags
 
 
@@ -30,7 +30,7 @@ def main(
     try:
         with exit_on_failure():
             given = parse(game, params, description)
-            resolve(game, given)  # Refuses bad settings before the seconds that torch takes.
+            place(game, given)  # Refuses bad settings before the seconds that torch takes.
 
             from egg_numerals.launch.display import choose_display
             from egg_numerals.launch.run import play

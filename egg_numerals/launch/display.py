@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Table
 
-from egg_numerals.results import Record
+from egg_numerals.results import Record, egg_mode
 from egg_numerals.training.options import Options
 
 
@@ -35,8 +35,7 @@ class JsonLines(Display):
         print(f"note: {words}", file=sys.stderr, flush=True)
 
     def record(self, record: Record) -> None:
-        # EGG's logs, and so the scripts that read them, call validation "test".
-        _print({**record, "mode": "test"} if record["mode"] == "validation" else record)
+        _print({**record, "mode": egg_mode(record)})
 
     def finish(self, options: Options, summary: Record) -> None:
         _print({"mode": "summary", "run_dir": _absolute(options), **summary})
@@ -47,7 +46,7 @@ class Terminal(Display):
         self._console = Console(markup=False, highlight=False, emoji=False)
         self._bar = Progress(
             TextColumn("{task.description}"),
-            BarColumn(bar_width=20),
+            BarColumn(bar_width=12),
             TextColumn("{task.fields[figures]}"),
             TimeElapsedColumn(),
             TimeRemainingColumn(),
@@ -57,7 +56,7 @@ class Terminal(Display):
         )
 
     def start(self, options: Options, engine: str) -> None:
-        self._options = options
+        self._options, self._topsim = options, ""
         self._console.print(
             f"{options.game} on {options.space.size:,} meanings, seed {options.random_seed}, "
             f"engine {engine}\nrun folder: {options.run_dir}",
@@ -72,6 +71,8 @@ class Terminal(Display):
         self._console.print(f"note: {words}", style="yellow", soft_wrap=True)
 
     def record(self, record: Record) -> None:
+        if record["mode"] == "language" and record["topsim"]:
+            self._topsim = f", topsim {_rho(record['topsim']['hamming+edit'])}"
         if record["phase"] != "play" or record["mode"] == "language":
             return
         o, generation, epoch = self._options, record["generation"], record["epoch"]
@@ -84,7 +85,7 @@ class Terminal(Display):
         done = generation - 1 + min(epoch / o.n_epochs, 1)
         self._bar.update(self._task, completed=done, description=place)
         if record["mode"] == "validation":
-            figures = f"validation loss {record['loss']:.3f}, acc {record['acc']:.1%}"
+            figures = f"validation {record['acc']:.1%}{self._topsim}"
             self._bar.update(self._task, figures=figures)
 
     def close(self) -> None:
@@ -98,7 +99,7 @@ class Terminal(Display):
                 table.add_row(words, f"{summary[name]:.2%}")
         for name, rho in (summary["topsim"] or {}).items():
             mark = " (estimate)" if name in summary.get("topsim_estimated", ()) else ""
-            table.add_row(f"topsim, {name}{mark}", "undefined" if rho is None else f"{rho:.3f}")
+            table.add_row(f"topsim, {name}{mark}", _rho(rho))
         if options.variable_length:
             table.add_row("mean message length", f"{summary['mean_length']:.2f}")
         table.add_row("steps", f"{summary['steps']:,}")
@@ -120,10 +121,14 @@ def _share_names(options: Options) -> dict[str, str]:
         "train_acc_all": "training accuracy, whole space",
         "test_acc_all": "held-out accuracy, whole space",
         "test_token_acc": "held-out accuracy, per token",
-        "accuracy_ceiling": "best accuracy that the channel allows",
+        "accuracy_ceiling": "best possible, over the whole space",
         "distinct_messages": "distinct messages",
         "saturation": "unseen counts named like the largest seen",
     }
+
+
+def _rho(rho: float | None) -> str:
+    return "undefined" if rho is None else f"{rho:.3f}"
 
 
 def _absolute(options: Options) -> str:

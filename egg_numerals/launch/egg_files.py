@@ -1,5 +1,6 @@
 """EGG's flags about files, honoured once per run in place of once per Trainer."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
@@ -7,29 +8,42 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from egg_numerals.errors import InputError
-from egg_numerals.results import Record, RunFolder, flatten
+from egg_numerals.files import write_text
+from egg_numerals.results import Record, egg_mode, flatten
 from egg_numerals.training.checkpoints import Checkpoint
+from egg_numerals.training.flags import fingerprint, identity
 from egg_numerals.training.options import Options
 
 
-def read_checkpoint(file_or_run: str) -> Checkpoint:
-    path = Path(file_or_run)
-    return Checkpoint.load(RunFolder(path).checkpoint_path if path.is_dir() else path)
+def split_of(options: Options) -> dict[str, Any]:
+    return {
+        name: getattr(options, name) for name in ("n_kinds", "max_count", "split", "split_seed")
+    }
 
 
-def starting_point(options: Options) -> Checkpoint | None:
+def starting_point(options: Options, note: Callable[[str], None]) -> Checkpoint | None:
     """Read `--load_from_checkpoint`. As in EGG, training goes on from the epoch that it holds."""
     if not options.load_from_checkpoint:
         return None
-    path = options.load_from_checkpoint
-    checkpoint = read_checkpoint(path)
-    if checkpoint.progress.generation > options.n_generations:
+    flag = f"--load_from_checkpoint {options.load_from_checkpoint}"
+    checkpoint = Checkpoint.load(Path(options.load_from_checkpoint))
+    then = checkpoint.progress
+    if then.generation > options.n_generations:
         raise InputError(
-            f"--load_from_checkpoint {path} is from generation {checkpoint.progress.generation}, "
+            f"{flag} is from generation {then.generation}, "
             f"which is past --n_generations {options.n_generations}"
         )
-    return replace(checkpoint, progress=replace(checkpoint.progress, has_stopped=False))
+    is_last = (then.generation, then.phase) == (options.n_generations, "play")
+    if is_last and then.epoch >= options.n_epochs:
+        note(f"{flag} is at epoch {then.epoch} already: raise --n_epochs to train it further")
+    if checkpoint.split != split_of(options) and options.split != "none":
+        known = "another" if checkpoint.split else "an unknown"
+        note(f"{flag} was trained under {known} split, so held-out meanings may have been seen")
+    # The options hold its temperature, unless the user gave another.
+    return replace(checkpoint, progress=replace(then, has_stopped=False), temperature=None)
 
 
 class Snapshots:
@@ -59,14 +73,23 @@ class Snapshots:
         if self.options.checkpoint_dir:
             self._add("final", checkpoint)
 
-    def check_unused(self) -> None:
-        """Refuse to overwrite the checkpoints of another run."""
-        taken = [*_numbered(self._folder), *self._folder.glob("final.tar")]
-        if self.options.checkpoint_dir and taken:
-            raise InputError(f"{taken[0]} belongs to another run: choose another --checkpoint_dir")
+    def claim(self) -> None:
+        """Mark the folder as this run's, or refuse to overwrite the checkpoints of another."""
+        if not self.options.checkpoint_dir:
+            return
+        owner, run = self._folder / ".owner", fingerprint(identity(self.options))
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._folder / ".owner.lock"):
+            is_empty = not (_numbered(self._folder) or (self._folder / "final.tar").exists())
+            if is_empty and not owner.exists():
+                write_text(owner, run)
+            if not owner.exists() or owner.read_text() != run:
+                raise InputError(
+                    f"{self._folder} is for the checkpoints of another run: "
+                    "choose another --checkpoint_dir, or delete that folder"
+                )
 
     def _add(self, name: str, checkpoint: Checkpoint) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
         checkpoint.save(self._folder / f"{name}.tar")
 
 
@@ -93,7 +116,7 @@ class Tensorboard:
     def add(self, record: Record, epochs_played: int) -> None:
         if not self.options.tensorboard or record["phase"] != "play":
             return
-        group = {"validation": "test"}.get(record["mode"], record["mode"])
+        group = egg_mode(record)
         for name, value in flatten(record).items():
             if isinstance(value, float):
                 self.writer.add_scalar(f"{group}/{name}", value, epochs_played)

@@ -12,12 +12,11 @@ import egg_numerals
 from egg_numerals import engine
 from egg_numerals.errors import InputError
 from egg_numerals.launch.display import Display
-from egg_numerals.launch.egg_files import Snapshots, Tensorboard, starting_point
-from egg_numerals.launch.placement import check_is_ours
+from egg_numerals.launch.egg_files import Snapshots, Tensorboard, split_of, starting_point
+from egg_numerals.launch.placement import Placement
 from egg_numerals.results import Record, RunFolder
 from egg_numerals.training.checkpoints import Checkpoint
 from egg_numerals.training.coach import Coach
-from egg_numerals.training.options import Options
 
 SECONDS_BETWEEN_CHECKPOINTS = 5.0
 
@@ -25,23 +24,21 @@ SECONDS_BETWEEN_CHECKPOINTS = 5.0
 class Keeper(Coach):
     """Writes nothing until the first epoch is about to start, when all input has been accepted."""
 
-    def __init__(
-        self, folder: RunFolder, options: Options, display: Display, closing: ExitStack
-    ) -> None:
-        self.folder, self.options, self.display, self._closing = folder, options, display, closing
+    def __init__(self, placement: Placement, display: Display, closing: ExitStack) -> None:
+        self.placement, self.display, self._closing = placement, display, closing
+        folder, options = self.folder, self.options = placement.folder, placement.options
         self._lock = FileLock(folder.path / ".lock", blocking=False)
-        self._is_open = False
+        self.is_open = False
         self._saved_at = -SECONDS_BETWEEN_CHECKPOINTS
         if folder.is_started:
             self._claim()
         own = Checkpoint.load(folder.checkpoint_path) if folder.checkpoint_path.exists() else None
-        super().__init__(options.random_seed, own or starting_point(options))
-        # Records from after the checkpoint will be made again.
-        self.records = folder.records()[: own.n_records] if own else []
+        super().__init__(options.random_seed, own or starting_point(options, display.note))
+        if own:
+            self.records = _records_up_to(own, folder)
+            display.note(f"resuming from step {own.progress.steps:,}")
         self._started_at = time.perf_counter() - (own.seconds if own else 0.0)
         self._snapshots = Snapshots(options, self.progress.epochs_played)
-        if not folder.is_started:
-            self._snapshots.check_unused()
         self.tensorboard = Tensorboard(options, self.progress.epochs_played, closing)
 
     @property
@@ -64,9 +61,7 @@ class Keeper(Coach):
 
     def save(self) -> Checkpoint:
         self.open()
-        checkpoint = replace(
-            self.checkpoint(), seconds=self.seconds, split_seed=self.options.split_seed
-        )
+        checkpoint = replace(self.checkpoint(), seconds=self.seconds, split=split_of(self.options))
         # The checkpoint comes last: a resume can drop or redo whatever is ahead of it.
         self._snapshots.add_if_due(checkpoint)
         self.folder.write_records(self.records)
@@ -75,13 +70,19 @@ class Keeper(Coach):
         return checkpoint
 
     def open(self) -> None:
-        if self._is_open:
+        if self.is_open:
             return
+        self._snapshots.claim()
         if not self._lock.is_locked:
             self._claim()
         if not self.folder.is_started:
-            self.folder.write_config(asdict(self.options), engine.NAME, _versions())
-        self._is_open = True
+            self.folder.write_config(
+                asdict(self.options),
+                given=self.placement.given,
+                engine=engine.NAME,
+                versions=_versions(),
+            )
+        self.is_open = True
         self._closing.callback(self.display.close)
         self.display.start(self.options, engine.NAME)
 
@@ -93,7 +94,18 @@ class Keeper(Coach):
             raise InputError(f"another process is running in {self.folder.path}") from None
         except OSError as error:
             raise InputError(f"cannot write to {self.folder.path}: {error.strerror}") from None
-        check_is_ours(self.folder, self.options)  # Another run may have come in the meantime.
+        self.placement.check()  # Another run may have come in the meantime.
+
+
+def _records_up_to(checkpoint: Checkpoint, folder: RunFolder) -> list[Record]:
+    """Those from after the checkpoint will be made again."""
+    records = folder.records()
+    if len(records) < checkpoint.n_records:
+        raise InputError(
+            f"{folder.path} is damaged: metrics.jsonl has {len(records)} records, and had "
+            f"{checkpoint.n_records}. Restore it, or go on elsewhere with --load_from_checkpoint"
+        )
+    return records[: checkpoint.n_records]
 
 
 def _versions() -> dict[str, str]:

@@ -1,42 +1,60 @@
-"""Which folder a run goes to, and whether it may have it."""
+"""Which folder a run goes to, what it takes over from earlier runs, and whether it may start."""
 
-import hashlib
-import json
 import os
 import secrets
 import time
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from egg_numerals.errors import InputError
-from egg_numerals.launch.egg_files import read_checkpoint
-from egg_numerals.results import RunFolder
+from egg_numerals.results import FILES, RunFolder
 from egg_numerals.training.defaults import resolve
-from egg_numerals.training.flags import FLAGS, checked, identity
+from egg_numerals.training.flags import FLAGS, checked, fingerprint, identity
 from egg_numerals.training.options import Options
 
+Flags = Mapping[str, Any]
 
-def place(game: str, given: Mapping[str, Any]) -> tuple[RunFolder, Options]:
-    """Choose the folder and resolve the options. A run that is there already keeps its seed."""
+
+@dataclass(frozen=True)
+class Placement:
+    """A run's folder and its resolved options, of which the user gave those named in `given`."""
+
+    folder: RunFolder
+    options: Options
+    given: tuple[str, ...]
+
+    def check(self) -> None:
+        """Refuse a folder that holds anything but this very run."""
+        path = self.folder.path
+        if self.folder.is_started:
+            _check_same(self.folder, identity(self.options))
+        elif path.is_file():
+            raise InputError(f"{path} is a file, and a run needs a folder")
+        elif taken := [name for name in FILES if (path / name).exists()]:
+            raise InputError(
+                f"{path} has no config.json, but holds {taken[0]}, which this run would "
+                "overwrite: choose another folder"
+            )
+
+
+def place(game: str, given: Flags) -> Placement:
+    """Choose the folder, and resolve the options."""
     given = checked(given)
     checkpoints = _checkpoint_dir(game, given)
     folder = RunFolder(Path(given.get("run_dir") or checkpoints or _new_path(game)))
     if folder.is_started:
-        stored = stored_options(folder)
-        given.setdefault("random_seed", stored.random_seed)
-        if stored.load_from_checkpoint:
-            given.setdefault("split_seed", stored.split_seed)
-    elif start := given.get("load_from_checkpoint"):
-        split_seed = read_checkpoint(start).split_seed
-        if split_seed is not None:
-            given.setdefault("split_seed", split_seed)
-    options = replace(resolve(game, given), run_dir=str(folder.path))
+        _check_same(folder, {"game": game, **_defining(given)})
+        earlier = _chosen_for(folder)
+    else:
+        earlier = _from_chain(game, given) | _from_checkpoint(given)
+    options = replace(resolve(game, earlier | given), run_dir=str(folder.path))
     if checkpoints or options.checkpoint_freq:
         options = replace(options, checkpoint_dir=str(checkpoints or folder.path))
-    check_is_ours(folder, options, given)
-    return folder, options
+    placement = Placement(folder, options, tuple(_defining(given)))
+    placement.check()
+    return placement
 
 
 def stored_options(folder: RunFolder) -> Options:
@@ -47,48 +65,63 @@ def stored_options(folder: RunFolder) -> Options:
         raise InputError(f"{folder.path / 'config.json'} is damaged: {error}") from None
 
 
-def check_is_ours(folder: RunFolder, options: Options, given: Collection[str] = ()) -> None:
-    """Refuse a folder that holds anything but this very run."""
-    if folder.is_started:
-        there, here = identity(stored_options(folder)), identity(options)
-        if differing := [name for name in here if here[name] != there[name]]:
-            # Name a flag that the user gave, if one differs, before those that follow from it.
-            name = min(differing, key=lambda name: (name != "game", name not in given))
+def _defining(flags: Flags) -> dict[str, Any]:
+    """Keep the flags that make one run differ from another."""
+    names = (name for name in flags if name in FLAGS and not FLAGS[name].metadata["placement"])
+    return {name: flags[name] for name in names}
+
+
+def _check_same(folder: RunFolder, here: Flags) -> None:
+    there = identity(stored_options(folder))
+    for name, value in here.items():
+        if value != there[name]:
             flag = f"--{name}" if name in FLAGS else name
             raise InputError(
                 f"{folder.path} holds a different run ({flag} is {there[name]!r} there, and "
-                f"{here[name]!r} here): choose another folder"
-            )
-    elif folder.path.exists():
-        if not folder.path.is_dir():
-            raise InputError(f"{folder.path} is a file, and a run needs a folder")
-        if taken := [name for name in _RUN_FILES if any(folder.path.glob(name))]:
-            raise InputError(
-                f"{folder.path} has no config.json, but holds {taken[0]}, which this run would "
-                "overwrite: choose another folder"
+                f"{value!r} here): choose another folder"
             )
 
 
-_RUN_FILES = (
-    "checkpoint.pt",
-    "metrics.jsonl",
-    "language.csv",
-    "summary.json",
-    "report.html",
-    "generations",
-)
+def _chosen_for(folder: RunFolder) -> dict[str, Any]:
+    """A run keeps its seed, and what defaults chose for it, whatever the defaults are today."""
+    asked_then = set(folder.config().get("given", ())) - {"random_seed"}
+    return _inheritable(stored_options(folder), but=asked_then)
 
 
-def _checkpoint_dir(game: str, given: Mapping[str, Any]) -> Path | None:
+def _inheritable(options: Options, but: Collection[str]) -> dict[str, Any]:
+    """Never a callback: only the user may name code to run."""
+    stored = _defining(vars(options))
+    return {name: value for name, value in stored.items() if name not in {"callback", *but}}
+
+
+def _from_chain(game: str, given: Flags) -> dict[str, Any]:
+    """A control is set up like its chain, and so has the same held-out meanings."""
+    if not given.get("control_of"):
+        return {}
+    chain = stored_options(RunFolder(Path(given["control_of"])))
+    if chain.game != game or chain.n_generations == 1:
+        raise InputError(f"--control_of {given['control_of']} holds no chain of {game}")
+    return _inheritable(chain, but=["load_from_checkpoint"])
+
+
+def _from_checkpoint(given: Flags) -> dict[str, Any]:
+    if not given.get("load_from_checkpoint"):
+        return {}
+    from egg_numerals.training.checkpoints import Checkpoint  # Needs torch.
+
+    checkpoint = Checkpoint.load(Path(given["load_from_checkpoint"]))
+    annealed = {} if checkpoint.temperature is None else {"temperature": checkpoint.temperature}
+    return checkpoint.split | annealed
+
+
+def _checkpoint_dir(game: str, given: Flags) -> Path | None:
     """EGG's nest gives all its jobs one folder, so each takes a part that a requeue finds again."""
     root, job = given.get("checkpoint_dir"), os.environ.get("SLURM_JOB_ID")
     if not (given.get("preemptable") or (root and job)):
         return Path(root) if root else None
     if not root and given.get("run_dir"):
         return None
-    flags = {name: value for name, value in given.items() if not FLAGS[name].metadata["placement"]}
-    digest = hashlib.sha256(json.dumps(flags, sort_keys=True).encode()).hexdigest()[:10]
-    return Path(root or "runs") / "-".join(filter(None, (game, job, digest)))
+    return Path(root or "runs") / "-".join(filter(None, (game, job, fingerprint(_defining(given)))))
 
 
 def _new_path(game: str) -> Path:

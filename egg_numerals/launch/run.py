@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import fields
 from itertools import pairwise
-from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +30,8 @@ def play(
     **given: Any,
 ) -> RunFolder:
     """Train or resume a run, with the command's flags as keywords, and return its folder."""
-    folder, options = place(game, given)
-    display = display or Display()
+    placement, display = place(game, given), display or Display()
+    folder, options = placement.folder, placement.options
     for note in idle_flags(options, given):
         display.note(note)
     if folder.is_finished:
@@ -41,8 +39,13 @@ def play(
     else:
         start_engine(options)
         with ExitStack() as closing:
-            keeper = Keeper(folder, options, display, closing)
-            _train(Experiment(options), keeper, callbacks)
+            keeper = Keeper(placement, display, closing)
+            try:
+                _train(Experiment(options), keeper, callbacks)
+            except KeyboardInterrupt:
+                if keeper.is_open:
+                    display.note(f"to resume, give the same command with --run_dir {folder.path}")
+                raise
     display.finish(options, folder.summary())
     return folder
 
@@ -60,7 +63,8 @@ def _train(experiment: Experiment, keeper: Keeper, callbacks: Sequence[CallbackF
     ceiling = figures.accuracy_ceiling(experiment)
     if ceiling is not None:
         keeper.display.note(
-            f"there are fewer possible messages than meanings: accuracy is at most {ceiling:.1%}"
+            "there are fewer possible messages than meanings: over the whole space, "
+            f"accuracy is at most {ceiling:.1%}"
         )
     for generation, game in _generations(experiment, keeper, callbacks):
         if generation == options.n_generations:
@@ -89,8 +93,8 @@ def _generations(
     options = experiment.options
     named = [make for text in options.callback for make in callback_factories(text, _names(keeper))]
     phase = experiment.play_phase([*named, *callbacks])
-    schedule = nil.Schedule(**{f.name: getattr(options, f.name) for f in fields(nil.Schedule)})
-    if options.n_generations > 1 and (options.control or options.control_of):
+    schedule = nil.Schedule.of(options)
+    if options.is_control:
         epochs = _control_epochs(experiment, schedule)
         games = nil.play_on(experiment.make_game, phase, epochs, keeper)
     else:
@@ -128,7 +132,7 @@ def _control_epochs(experiment: Experiment, schedule: nil.Schedule) -> list[int]
                 f"not {o.n_generations}"
             )
     else:
-        lesson = ceil(schedule.lesson_size(len(experiment.rows.train)) / o.learn_batch_size)
+        lesson = schedule.lesson_batches(len(experiment.rows.train))
         learning = schedule.renews("sender") * o.learn_epochs * lesson
         warmup = schedule.renews("receiver") * o.warmup_epochs * steps_per_epoch
         playing = o.n_epochs * steps_per_epoch

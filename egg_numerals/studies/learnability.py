@@ -2,8 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,8 @@ from egg_numerals.results import Record
 from egg_numerals.studies.learnability_languages import design_named, read_teachable
 from egg_numerals.studies.pool import run_jobs
 from egg_numerals.training.defaults import resolve
-from egg_numerals.training.flags import identity
-from egg_numerals.training.options import Options
+from egg_numerals.training.flags import fingerprint, identity, idle_flags
+from egg_numerals.training.options import MAX_LEN, MAX_VOCAB_SIZE, Options
 
 # Each learner's game and agent. Senders are the same in both games.
 LEARNERS = {
@@ -25,8 +27,6 @@ LEARNERS = {
     "reconstruct": ("set_reconstruct", "receiver"),
     "sender": ("set_select", "sender"),
 }
-# A curve should show the language, not the schedule.
-_CURVE_SETTINGS = {"lr_decay": 0.0}
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,12 @@ class Pupil:
     options: Options
     folder: Path
 
-    @property
+    @cached_property
     def path(self) -> Path:
         """Named after all that decides the curve, so that a changed command never reuses it."""
-        digest = hashlib.sha256(json.dumps([self.learner, identity(self.options)]).encode())
-        digest.update(self.language.meanings.tobytes() + self.language.messages.tobytes())
-        return self.folder / "pupils" / f"{self.learner}-{digest.hexdigest()[:16]}.json"
+        table = hashlib.sha256(self.language.meanings.tobytes() + self.language.messages.tobytes())
+        name = fingerprint({**identity(self.options), "language": table.hexdigest()})
+        return self.folder / "pupils" / f"{self.learner}-{name}.json"
 
     def curve(self) -> list[Record]:
         return json.loads(self.path.read_bytes())["curve"]
@@ -60,18 +60,37 @@ def enrol(
     """Plan a pupil for each language, learner and seed. `given` holds flags of the games."""
     designs = {name: design_named(name) for name in names}
     stored = {name: read_teachable(Path(name)) for name, design in designs.items() if not design}
-    given = {**_CURVE_SETTINGS, **_space_of(stored, given), **given}
-    first_seed = given.get("random_seed", 0)
+    given = {**_space_of(stored, given), **given}
+    space, first_seed = Options("", **given).space, given.get("random_seed", 0)
+    is_quick = space.size < 300 and given.get("preset") != "thesis"
+    # A curve should show the language, not a schedule, and should catch a quick learner.
+    given = {"lr_decay": 0, **({"batches_per_epoch": 2} if is_quick else {}), **given}
     pupils = []
-    for seed in range(first_seed, first_seed + n_seeds):
-        for name, design in designs.items():
-            options = [resolve(LEARNERS[who][0], given | {"random_seed": seed}) for who in learners]
-            language = design(options[0].space, seed) if design else stored[name]
-            pupils += [
-                Pupil(name, learner, language, own, folder)
-                for learner, own in zip(learners, options, strict=True)
-            ]
+    for seed, (name, design) in product(range(first_seed, first_seed + n_seeds), designs.items()):
+        language = design(space, seed) if design else stored[name]
+        for learner in learners:
+            options = _options(name, language, learner, {**given, "random_seed": seed})
+            pupils.append(Pupil(name, learner, language, options, folder))
     return pupils
+
+
+def unused_flags(pupils: Sequence[Pupil], given: Collection[str]) -> list[str]:
+    """Say which of the given flags change nothing for any pupil."""
+    return sorted(set.intersection(*(set(idle_flags(pupil.options, given)) for pupil in pupils)))
+
+
+def _options(name: str, language: Language, learner: str, given: Mapping[str, Any]) -> Options:
+    """Fit the channel to the language, with room for an end symbol."""
+    game, agent = LEARNERS[learner]
+    channel = {"max_len": language.messages.shape[1] + 1, "vocab_size": len(language.symbols) + 1}
+    if channel["max_len"] > MAX_LEN or channel["vocab_size"] > MAX_VOCAB_SIZE:
+        raise InputError(
+            f"{name}: a language must have under {MAX_VOCAB_SIZE:,} symbols, "
+            f"and under {MAX_LEN} in a message"
+        )
+    # A sender meets no distractors, so it needs no batch to draw them from.
+    unused = {"train_distractors": 1} if agent == "sender" else {}
+    return resolve(game, {**given, **channel, **unused})
 
 
 def teach_all(pupils: Sequence[Pupil], workers: int | None = None) -> None:

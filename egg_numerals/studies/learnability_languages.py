@@ -2,25 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from egg_numerals.errors import InputError
-from egg_numerals.languages import PAD, Language, compositional, holistic, read_table
+from egg_numerals.languages import Language, compositional, holistic, read_table
 from egg_numerals.languages.grouping import row_ids, without_repeats
+from egg_numerals.languages.numerals import tally_language
 from egg_numerals.meanings import MeaningSpace
 from egg_numerals.metrics import language_with_topsim
 from egg_numerals.results import RunFolder
+from egg_numerals.training.options import MAX_LEN
 
 Design = Callable[[MeaningSpace, int], Language]
 
+_MAX_SYMBOLS = 10**8
 
+
+@lru_cache(maxsize=1)
 def object_lists(space: MeaningSpace) -> Language:
     """The sorted objects themselves: seq2seq for a receiver, and set2seq for a sender."""
-    positions = np.arange(space.n_kinds * space.max_count)
-    kinds = sum(positions >= ends[:, None] for ends in space.counts.cumsum(axis=1).T)
-    return Language(space.counts, np.where(np.less(kinds, space.n_kinds), kinds, PAD))
+    longest = space.n_kinds * space.max_count
+    if longest >= MAX_LEN or longest * space.size > _MAX_SYMBOLS:
+        raise InputError(f"objects: {space.size:,} lists of up to {longest:,} are too many")
+    return tally_language(space)
 
 
 DESIGNS: dict[str, Design] = {

@@ -1,7 +1,5 @@
 """From cells to runs: every setting checked, and a folder that a later study finds again."""
 
-import hashlib
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +10,7 @@ from egg_numerals.results import RunFolder
 from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.study import describe
 from egg_numerals.training.defaults import resolve
-from egg_numerals.training.flags import FLAGS, checked, identity, idle_flags
+from egg_numerals.training.flags import FLAGS, checked, fingerprint, identity, idle_flags
 from egg_numerals.training.options import Options
 
 _MAX_NAME = 80
@@ -99,7 +97,7 @@ def _digest(options: Options) -> str:
         for name, value in identity(options).items()
         if name not in FLAGS or value != FLAGS[name].default
     }
-    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:10]
+    return fingerprint(settings)
 
 
 def _readable(cell: Cell) -> str:

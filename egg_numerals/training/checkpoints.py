@@ -1,5 +1,6 @@
 """All that an exact resume needs, in a file that loads without running any code."""
 
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from io import BytesIO
 from pathlib import Path
@@ -11,6 +12,7 @@ from torch.optim import Optimizer
 
 from egg_numerals.errors import InputError
 from egg_numerals.files import replacing
+from egg_numerals.results import RunFolder
 
 
 @dataclass
@@ -46,13 +48,14 @@ class Checkpoint:
     temperature: float | None = None  # A callback may have annealed it.
     n_records: int = 0
     seconds: float = 0.0
-    split_seed: int | None = None  # Under another split, held-out meanings would have been seen.
+    # The options that decide which meanings these agents were trained on.
+    split: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, progress: Progress, game: nn.Module, optimizer: Optimizer) -> "Checkpoint":
         temperature = getattr(game.sender, "temperature", None)
         annealed = None if isinstance(temperature, Tensor) else temperature
-        return cls(progress, game.state_dict(), optimizer.state_dict(), annealed)
+        return deepcopy(cls(progress, game.state_dict(), optimizer.state_dict(), annealed))
 
     def restore_agents(self, game: Any) -> None:
         expected, found = (
@@ -84,7 +87,8 @@ class Checkpoint:
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":
-        """Read one of our checkpoints, or one that EGG's CheckpointSaver wrote."""
+        """Read a checkpoint of ours or of EGG's CheckpointSaver, or that of a run folder."""
+        path = RunFolder(path).checkpoint_path if path.is_dir() else path
         if not path.is_file():
             raise InputError(f"there is no checkpoint at {path}")
         content = BytesIO(path.read_bytes())

@@ -36,7 +36,7 @@ class Coach:
 
     def __init__(self, seed: int, resume: Checkpoint | None = None) -> None:
         self.seed, self._resume = seed, resume
-        self.progress = resume.progress if resume else Progress()
+        self.progress = replace(resume.progress) if resume else Progress()
         self.records: list[Record] = []
         self._options: Any = core.get_opts() or core.init(params=[])
         self.device = self._options.device
@@ -109,7 +109,9 @@ class Coach:
                 grad_norm=phase.grad_norm,
             )
         trainer.start_epoch = self.progress.epoch
-        trainer.update_freq, trainer.validation_freq = phase.update_freq, phase.validation_freq
+        trainer.update_freq = phase.update_freq or trainer.update_freq
+        if phase.validation_freq is not None:
+            trainer.validation_freq = phase.validation_freq
         trainer.train(phase.n_epochs)
         self.progress.has_stopped = bool(trainer.should_stop)
 
@@ -135,20 +137,23 @@ class _Minder(core.Callback):
         self.coach.reseed(self.phase.name, epoch)
         for group, rate in zip(self.trainer.optimizer.param_groups, self.rates, strict=True):
             group.update(initial_lr=rate, lr=rate * self.phase.rate_factor(epoch))
+        if self.phase.length_cost:
+            game: Any = self.trainer.game
+            game.length_cost = self.phase.length_cost_at(epoch)
 
     def on_batch_end(
         self, logs: core.Interaction, loss: Tensor, batch_id: int, is_training: bool = True
     ) -> None:
         if not isfinite(loss.item()):
             raise self.coach.divergence()
-        if is_training and (batch_id + 1) % self.phase.update_freq == 0:
+        if is_training and (batch_id + 1) % self.trainer.update_freq == 0:
             self.coach.progress.steps += 1
 
     def on_epoch_end(self, loss: float, logs: core.Interaction, epoch: int) -> None:
         progress, phase = self.coach.progress, self.phase
         progress.epoch = epoch
         progress.epochs_played += phase.name == "play"
-        if epoch % max(phase.validation_freq, 1) == 0:
+        if epoch % max(self.trainer.validation_freq, 1) == 0:
             self.coach.record({"mode": "train", **round_means(loss, logs)})
         if phase.stop_acc and phase.stop_on == "train":
             newest = round_means(loss, logs)["acc"]
@@ -162,9 +167,10 @@ class _Minder(core.Callback):
             self._stop_at(means["acc"])
 
     def _stop_at(self, acc: float) -> None:
-        progress = self.coach.progress
-        progress.streak = progress.streak + 1 if acc >= self.phase.stop_acc else 0
-        if progress.streak >= self.phase.patience:
+        progress, phase = self.coach.progress, self.phase
+        pays_in_full = phase.length_cost_at(progress.epoch) == phase.length_cost
+        progress.streak = progress.streak + 1 if acc >= phase.stop_acc and pays_in_full else 0
+        if progress.streak >= phase.patience:
             self.trainer.should_stop = True
 
 

@@ -11,6 +11,7 @@ from egg_numerals.training.flags import checked
 from egg_numerals.training.limits import check_possible
 from egg_numerals.training.options import GAMES, Options
 from egg_numerals.training.presets import PRESETS, Settings
+from egg_numerals.training.schedule import Schedule
 
 # Trainers hold an epoch's logs in memory, and callbacks run once an epoch.
 _TUNED_EPOCH = 10, 100
@@ -52,7 +53,7 @@ def _lengths(
         options.batches_per_epoch or ceil(one_pass / options.update_freq) * options.update_freq
     )
     steps_per_epoch = n_batches / options.update_freq
-    lesson_steps = ceil(options.bottleneck * n_train / options.learn_batch_size)
+    lesson_steps = Schedule.of(options).lesson_batches(n_train)
     lengths = {
         "n_epochs": steps and ceil(steps / steps_per_epoch),
         "warmup_epochs": warmup_steps and ceil(warmup_steps / steps_per_epoch),

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from torch import nn
 
 from egg_numerals import agents, data
-from egg_numerals.callbacks.length_cost import LengthCostRamp
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 from egg_numerals.meanings import Split, need
@@ -103,8 +102,6 @@ class Experiment:
 
     def play_phase(self, callbacks: Sequence[CallbackFactory] = ()) -> Phase:
         o = self.options
-        has_length_cost = o.variable_length and o.length_cost > 0
-        own = [lambda *_: LengthCostRamp(o.length_cost, o.n_epochs)] if has_length_cost else []
         return Phase(
             self.training_batches(self.task.training_rounds(self.training_meanings)),
             o.n_epochs,
@@ -112,12 +109,13 @@ class Experiment:
             make_optimizer=partial(make_optimizer, o),
             lr_decay=o.lr_decay,
             grad_norm=o.grad_norm,
+            length_cost=o.length_cost * o.variable_length,
             update_freq=o.update_freq,
             validation_freq=o.validation_freq,
             stop_acc=o.stop_acc,
             stop_on=o.stop_on,
             patience=o.patience,
-            callbacks=[*own, *callbacks],
+            callbacks=callbacks,
         )
 
     def _initialised(self, module: nn.Module) -> Any:

@@ -1,9 +1,12 @@
 """Options as command-line flags."""
 
+import hashlib
+import json
 from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Collection, Mapping
 from dataclasses import Field, fields
 from math import inf, isfinite
+from numbers import Integral, Real
 from os import PathLike
 from typing import Any
 
@@ -11,6 +14,13 @@ from egg_numerals.errors import InputError
 from egg_numerals.training.options import Options
 
 FLAGS: dict[str, Field] = {option.name: option for option in fields(Options) if option.metadata}
+
+_ACCEPTED_TYPES: dict[type, Any] = {
+    int: Integral,
+    float: Real,
+    str: (str, PathLike),
+    tuple: (list, tuple),
+}
 
 # The first option of each section of --help.
 _SECTIONS = {
@@ -55,8 +65,7 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
 def _checked_value(option: Field, value: Any) -> Any:
     kind: Any = type(option.default)
     about, flag = option.metadata, f"--{option.name} {value}"
-    accepted = {float: (int, float), tuple: (list, tuple), str: (str, PathLike)}.get(kind, kind)
-    if not isinstance(value, accepted):
+    if not isinstance(value, _ACCEPTED_TYPES.get(kind, kind)):
         raise InputError(f"{flag}: expected {kind.__name__}, got {type(value).__name__}")
     if about["choices"] and value not in about["choices"]:
         raise InputError(f"{flag}: choose from {', '.join(about['choices'])}")
@@ -82,3 +91,8 @@ def identity(options: Options) -> dict[str, Any]:
     """Return the options that make one run differ from another."""
     names = [name for name, option in FLAGS.items() if not option.metadata["placement"]]
     return {name: getattr(options, name) for name in ("game", *names)}
+
+
+def fingerprint(flags: Mapping[str, Any]) -> str:
+    """Return a short name that these flags, and no others, lead to."""
+    return hashlib.sha256(json.dumps(flags, sort_keys=True).encode()).hexdigest()[:10]

@@ -8,8 +8,8 @@ from egg_numerals.training.options import Options
 MAX_SEQUENCE = 1000
 MAX_PICTURED_OBJECTS = 100
 MAX_ONE_HOT = 10_000
-MAX_EPOCH_ROUNDS = 2_000_000
-MAX_BATCH_NUMBERS = 500_000_000
+MAX_MESSAGE_NUMBERS = 100_000
+MAX_NUMBERS = 10**9  # Of 4 bytes each.
 
 
 def check_possible(options: Options, n_train: int) -> None:
@@ -20,9 +20,6 @@ def check_possible(options: Options, n_train: int) -> None:
     selects = o.game == "set_select"
     decodes = not selects and o.head == "sequence"
     has_one_hot_counts = o.representation == "linear" or not (selects or decodes)
-    # The activations that a step keeps for its backward pass, roughly.
-    n_lstm_steps = 2 * (o.max_len + o.n_kinds) + decodes * n_objects
-    n_numbers = o.batch_size * (10 * o.hidden_size * n_lstm_steps + 8 * o.max_len * o.vocab_size)
     faults = {
         "--split none with one meaning leaves nothing to tell apart: raise --max_count": (
             o.space.size < 2
@@ -39,6 +36,8 @@ def check_possible(options: Options, n_train: int) -> None:
         "or the last batches of an epoch would teach nothing": (
             o.batches_per_epoch % o.update_freq > 0
         ),
+        f"--validation_freq {o.validation_freq} is above --n_epochs {o.n_epochs}, so nothing "
+        "would be recorded: lower it, or give 0 for no validation": o.validation_freq > o.n_epochs,
         f"--stop_acc {o.stop_acc} needs validation, which --validation_freq 0 turns off": (
             o.stop_acc > 0 and o.stop_on == "validation" and o.validation_freq == 0
         ),
@@ -54,18 +53,42 @@ def check_possible(options: Options, n_train: int) -> None:
         f"{objects}, and the limit for one-hot counts is {MAX_ONE_HOT:,}": (
             has_one_hot_counts and n_objects > MAX_ONE_HOT
         ),
-        f"--batch_size {o.batch_size} with --batches_per_epoch {o.batches_per_epoch} is over the "
-        f"limit of {MAX_EPOCH_ROUNDS:,} rounds an epoch": (
-            o.batch_size * o.batches_per_epoch > MAX_EPOCH_ROUNDS
+        f"--batch_size {o.batch_size} is too large for these agents and messages: lower it, and "
+        "raise --update_freq": o.batch_size * _numbers_per_round(o) > MAX_NUMBERS,
+        f"--batch_size {o.batch_size} with --batches_per_epoch {o.batches_per_epoch} would fill "
+        "the memory with one epoch's logs: lower either": (
+            o.batch_size * o.batches_per_epoch * _logged_per_round(o) > MAX_NUMBERS
         ),
-        f"--batch_size {o.batch_size} is too large for these --hidden_size, --max_len and "
-        "--vocab_size: lower it, and raise --update_freq": n_numbers > MAX_BATCH_NUMBERS,
+        f"--max_len {o.max_len} times --vocab_size {o.vocab_size} is over the limit of "
+        f"{MAX_MESSAGE_NUMBERS:,}": o.max_len * o.vocab_size > MAX_MESSAGE_NUMBERS,
         "these games run as one process, but this is a distributed launch (torchrun, or several "
         "Slurm tasks): start one task per run": _is_distributed(),
     }
     for message, applies in faults.items():
         if applies:
             raise InputError(message)
+
+
+def _answer_size(o: Options) -> int:
+    n_objects = o.n_kinds * o.max_count
+    if o.game == "set_select":
+        return o.train_distractors + 1 if o.train_distractors else o.batch_size
+    return n_objects + o.n_kinds if o.head == "count" else (n_objects + 1) * (o.n_kinds + 1)
+
+
+def _numbers_per_round(o: Options) -> int:
+    """Roughly what a training step keeps for its backward pass."""
+    n_objects, selects = o.n_kinds * o.max_count, o.game == "set_select"
+    encoding = 3000 * n_objects if o.representation == "image" else 10 * o.hidden_size * o.n_kinds
+    n_encoded = 1 + selects * (1 + o.train_distractors)
+    n_lstm_steps = 2 * o.max_len + (not selects and o.head == "sequence") * n_objects
+    symbols_and_answers = o.max_len * o.vocab_size + _answer_size(o)
+    return n_encoded * encoding + 10 * o.hidden_size * n_lstm_steps + 8 * symbols_and_answers
+
+
+def _logged_per_round(o: Options) -> int:
+    """A Trainer keeps an epoch's Interactions, and then a joined copy of them."""
+    return 2 * (_answer_size(o) + 2 * (o.max_len + o.n_kinds * (2 + o.train_distractors)) + 10)
 
 
 def _is_distributed() -> bool:

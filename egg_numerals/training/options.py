@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from egg_numerals.meanings import PRIORS, SPLITS, MeaningSpace, Split, split_space
 
 GAMES = ("set_select", "set_reconstruct")
+MAX_LEN, MAX_VOCAB_SIZE = 200, 10_000
 
 
 class Condition(NamedTuple):
@@ -26,8 +27,22 @@ _CHANNEL = Condition("an --estimator other than none", lambda o: o.estimator != 
 _GUMBEL = Condition("--estimator gumbel", lambda o: o.estimator == "gumbel")
 _IMAGE = Condition("--representation image", lambda o: o.representation == "image")
 _VARIABLE = Condition("--variable_length", lambda o: o.variable_length)
-_STOP = Condition("--stop_acc above 0", lambda o: o.stop_acc > 0)
+_HELD_OUT = Condition("a --split other than none", lambda o: o.split != "none")
+_UNCONTROLLED = Condition("runs that are no control", lambda o: not o.is_control)
+_STOP = Condition(
+    "--stop_acc above 0, and no control", lambda o: o.stop_acc > 0 and not o.is_control
+)
 _CHAIN = Condition("--n_generations above 1", lambda o: o.n_generations > 1)
+_NEW_SENDERS = Condition(
+    "a chain with new senders", lambda o: _CHAIN.holds(o) and o.reset != "receiver"
+)
+_NEW_RECEIVERS = Condition(
+    "a chain with new receivers", lambda o: _CHAIN.holds(o) and o.reset != "sender"
+)
+_TRANSMISSION = Condition(
+    "a chain with new senders, and no control", lambda o: _NEW_SENDERS.holds(o) and not o.is_control
+)
+_SNAPSHOTS = Condition("--checkpoint_freq above 0", lambda o: o.checkpoint_freq > 0)
 _TENSORBOARD = Condition("--tensorboard", lambda o: o.tensorboard)
 _DISTRIBUTED = Condition("distributed training, which these games do not do", lambda o: False)
 
@@ -63,7 +78,7 @@ class Options:
     n_kinds: int = _option(4, "kinds of object", within=(1, inf))
     max_count: int = _option(9, "counts run from 0 to this", within=(1, inf))
     split: str = _option("random", "which meanings are held out", choices=SPLITS)
-    split_seed: int = _option(0, "decides the split", within=_SEEDS, scaled=True)
+    split_seed: int = _option(0, "decides the split", within=_SEEDS, needs=_HELD_OUT, scaled=True)
     prior: str = _option("uniform", "how often each count occurs in training", choices=PRIORS)
     representation: str = _option("set", "how agents see a set", choices=("set", "linear", "image"))
     constant_area: bool = _option(False, "give every picture the same ink", needs=_IMAGE)
@@ -73,8 +88,10 @@ class Options:
         "how the sender learns; none is the baseline with no channel",
         choices=("gumbel", "reinforce", "scst", "none"),
     )
-    vocab_size: int = _option(10, "number of symbols", within=(2, 10_000), needs=_CHANNEL)
-    max_len: int = _option(6, "symbols per message", within=(1, 200), needs=_CHANNEL, scaled=True)
+    vocab_size: int = _option(10, "number of symbols", within=(2, MAX_VOCAB_SIZE), needs=_CHANNEL)
+    max_len: int = _option(
+        6, "symbols per message", within=(1, MAX_LEN), needs=_CHANNEL, scaled=True
+    )
     variable_length: bool = _option(False, "let symbol 0 end a message", needs=_CHANNEL)
     length_cost: float = _option(
         0.0, "loss per symbol sent, phased in by half-time", needs=_VARIABLE
@@ -125,7 +142,7 @@ class Options:
     optimizer: str = _option(
         "adam", "how weights are updated", choices=("adam", "soap", "sgd", "adagrad"), scaled=True
     )
-    lr: float = _option(1e-3, "learning rate of the receiver", within=(_TINY, inf), scaled=True)
+    lr: float = _option(1e-3, "learning rate of the receiver", within=(_TINY, 1e30), scaled=True)
     encoder_rate: float = _option(1.0, "rate of the sender's encoder, times --lr", scaled=True)
     generator_rate: float = _option(
         1.0, "rate of the sender's LSTM, times --lr", needs=_CHANNEL, scaled=True
@@ -138,7 +155,11 @@ class Options:
     )
     grad_norm: float = _option(0.0, "clip the gradient to this norm; 0 for never", scaled=True)
     stop_acc: float = _option(
-        0.0, "stop playing at this accuracy; 0 for never", within=(0, 1), scaled=True
+        0.0,
+        "stop playing at this accuracy; 0 for never",
+        within=(0, 1),
+        needs=_UNCONTROLLED,
+        scaled=True,
     )
     stop_on: str = _option(
         "validation",
@@ -165,23 +186,23 @@ class Options:
         0.5,
         "share of the training meanings that is passed on",
         within=(_TINY, 1),
-        needs=_CHAIN,
+        needs=_NEW_SENDERS,
         scaled=True,
     )
     transmission: str = _option(
-        "greedy", "how messages are passed on", choices=("greedy", "sample"), needs=_CHAIN
+        "greedy", "how messages are passed on", choices=("greedy", "sample"), needs=_TRANSMISSION
     )
     reset: str = _option(
         "both", "which agents are new", choices=("both", "sender", "receiver"), needs=_CHAIN
     )
     learn_epochs: int = _option(
-        1, "passes of a new sender over its lesson", needs=_CHAIN, scaled=True
+        1, "passes of a new sender over its lesson", needs=_NEW_SENDERS, scaled=True
     )
     learn_batch_size: int = _option(
-        128, "batch size of the lesson", within=(1, 16_384), needs=_CHAIN, scaled=True
+        128, "batch size of the lesson", within=(1, 16_384), needs=_NEW_SENDERS, scaled=True
     )
     warmup_epochs: int = _option(
-        1, "epochs of a new receiver against a frozen sender", needs=_CHAIN, scaled=True
+        1, "epochs of a new receiver against a frozen sender", needs=_NEW_RECEIVERS, scaled=True
     )
     control: bool = _option(
         False, "one pair plays for all the steps that the chain may take", needs=_CHAIN
@@ -194,7 +215,7 @@ class Options:
     checkpoint_dir: str = _option("", "where numbered checkpoints go", placement=True)
     checkpoint_freq: int = _option(0, "epochs between numbered checkpoints", placement=True)
     keep_checkpoints: int = _option(
-        5, "how many numbered checkpoints stay", within=(1, inf), placement=True
+        5, "how many numbered checkpoints stay", within=(1, inf), needs=_SNAPSHOTS, placement=True
     )
     preemptable: bool = _option(
         False, "use a folder that the same command finds again", placement=True
@@ -217,6 +238,10 @@ class Options:
     def rows(self) -> Split:
         """The training, validation and test rows of `space`."""
         return split_space(self.space, self.split, self.split_seed)
+
+    @property
+    def is_control(self) -> bool:
+        return self.n_generations > 1 and bool(self.control or self.control_of)
 
     @property
     def is_tuned(self) -> bool:

@@ -21,7 +21,10 @@ def plain_adam(module: nn.Module) -> Optimizer:
 
 @dataclass(frozen=True)
 class Phase:
-    """What to train on, for how long and how. `data` and `validation` give EGG batches."""
+    """What to train on, for how long and how. `data` and `validation` give EGG batches.
+
+    Fields mean what the flags of the same names do. Frequencies default to those of `core.init`.
+    """
 
     data: Iterable
     n_epochs: int
@@ -30,14 +33,26 @@ class Phase:
     make_optimizer: Callable[[nn.Module], Optimizer] = plain_adam
     lr_decay: float = 0.0
     grad_norm: float = 0.0
-    update_freq: int = 1
-    validation_freq: int = 1
+    length_cost: float = 0.0
+    update_freq: int | None = None
+    validation_freq: int | None = None
     stop_acc: float = 0.0
     stop_on: str = "validation"
     patience: int = 1
     callbacks: Sequence[CallbackFactory] = ()
+    # Where this is one spell of a longer play, the schedules below run over all of that.
+    epochs_before: int = 0
+    epochs_after: int = 0
 
     def rate_factor(self, epoch: int) -> float:
         """Stay at 1, then fall linearly towards 0 over the last `lr_decay` of the epochs."""
-        left = 1 - (epoch - 0.5) / self.n_epochs
+        left = 1 - self._elapsed(epoch - 0.5)
         return min(1.0, left / self.lr_decay) if self.lr_decay else 1.0
+
+    def length_cost_at(self, epoch: int) -> float:
+        """Rise from 0 over the second quarter: a sender that pays from the start falls silent."""
+        return self.length_cost * min(max(4 * self._elapsed(epoch) - 1, 0), 1)
+
+    def _elapsed(self, epoch: float) -> float:
+        total = self.epochs_before + self.n_epochs + self.epochs_after
+        return (self.epochs_before + epoch) / total

@@ -10,6 +10,7 @@ from egg_numerals.training.options import Options
 Settings = dict[str, Any]
 
 _SMALL_SPACE, _USUAL_SPACE, _LARGE_SPACE = 300, 10_000, 50_000
+_ENOUGH_TO_STOP_ON = 30
 
 
 def thesis(asked: Options, n_train: int) -> Settings:
@@ -121,7 +122,8 @@ def _for_a_chain(asked: Options, settings: Settings) -> Settings:
         "learn_steps": lesson_steps,
         "warmup_steps": lesson_steps,
         "bottleneck": 0.4,
-        "stop_acc": 1.0,
+        # A handful of meanings are all right long before the language is learnt.
+        "stop_acc": 1.0 if len(asked.rows.validation) >= _ENOUGH_TO_STOP_ON else 0.0,
         "patience": 5,
     }
     if size <= _SMALL_SPACE:

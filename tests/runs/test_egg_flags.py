@@ -8,6 +8,7 @@ from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 from egg_numerals.games import set_select
 from egg_numerals.launch import keeper
+from egg_numerals.launch.run import load_game
 
 CONSTANT_RATE = {"lr_decay": 0}
 
@@ -29,9 +30,15 @@ def test_frequent_checkpoints_do_not_fill_the_disk(tmp_path):
 
 
 def test_the_checkpoints_of_another_run_are_not_overwritten(tmp_path):
-    tiny.run(tmp_path / "first", checkpoint_dir=tmp_path / "shared")
-    with pytest.raises(InputError, match=r"final\.tar belongs to another run"):
-        tiny.run(tmp_path / "second", checkpoint_dir=tmp_path / "shared")
+    shared = {"checkpoint_dir": tmp_path / "shared", "checkpoint_freq": 1}
+    with pytest.raises(SystemExit):
+        tiny.run(tmp_path / "begun", max_len=2, callbacks=[lambda *_: Preempt()])
+    tiny.run(tmp_path / "first", **shared)
+    before = tiny.contents(tmp_path / "shared")
+    for name in ("new", "begun"):
+        with pytest.raises(InputError, match="checkpoints of another run"):
+            tiny.run(tmp_path / name, max_len=2, **shared)
+    assert tiny.contents(tmp_path / "shared") == before
 
 
 def test_loading_a_checkpoint_goes_on_from_its_epoch(tmp_path):
@@ -70,10 +77,22 @@ def test_a_checkpoint_that_does_not_fit_is_refused(tmp_path, other, named):
 
 
 def test_a_loaded_run_keeps_the_split_of_its_checkpoint(tmp_path):
-    start = tiny.run(tmp_path / "start", random_seed=5)
+    start = tiny.run(tmp_path / "start", random_seed=5, split="extrapolate")
     options = {"load_from_checkpoint": start.path, "n_epochs": 5}
     continued = tiny.run(tmp_path / "next", **options, random_seed=None)
     assert continued.language().splits.tolist() == start.language().splits.tolist()
+    assert tiny.run(tmp_path / "next", **options, random_seed=None) == continued
+
+
+def test_a_loaded_run_obeys_its_flags_and_says_what_they_imply(tmp_path, capsys):
+    start = tiny.run(tmp_path / "start", temperature=3)
+    loaded = {"load_from_checkpoint": start.path}
+    assert load_game(tiny.run(tmp_path / "kept", **loaded).path).sender.temperature == 3
+    flags = tiny.flags(**loaded, run_dir=tmp_path / "set", temperature=0.5, split_seed=9)
+    assert load_game(set_select.main(flags).path).sender.temperature == 0.5
+    notes = capsys.readouterr().err
+    assert "held-out meanings may have been seen" in notes
+    assert "raise --n_epochs" in notes
 
 
 @pytest.mark.egg

@@ -1,3 +1,6 @@
+import json
+
+import numpy as np
 import pytest
 import tiny
 
@@ -27,9 +30,13 @@ from egg_numerals.training.defaults import resolve
         ("--estimator none --n_generations 2", "--estimator none"),
         ("--representation image --max_count 60", "--representation image"),
         ("--hidden_size 4096 --batch_size 16000", "--batch_size 16000"),
+        ("--batch_size 16384", "--batch_size 16384"),
+        ("--batch_size 4096 --batches_per_epoch 100", "one epoch's logs"),
+        ("--vocab_size 10000 --max_len 200", "--max_len 200 times"),
+        ("--validation_freq 4", "--validation_freq 4 is above"),
         ("--fp16", "--fp16 needs CUDA"),
         ("--load_from_checkpoint nowhere.tar", "nowhere.tar"),
-        ("--n_generations 2 --control_of nowhere", "--control_of nowhere"),
+        ("--n_generations 2 --control_of nowhere", "nowhere is not a run folder"),
         ("--callback no.such.Callback", "cannot import no.such.Callback"),
         ("--callback egg_numerals.callbacks.Topsim(", "never closed"),
         ("--callback egg_numerals.callbacks.Topsim(edit)", "edit is neither a literal"),
@@ -59,11 +66,22 @@ def test_python_callers_get_the_same_checks(given):
         resolve("set_select", given)
 
 
+def test_numpy_numbers_are_numbers():
+    options = resolve("set_select", {"random_seed": np.int64(3), "lr": np.float32(0.5)})
+    assert json.dumps([options.random_seed, options.lr]) == "[3, 0.5]"
+
+
+def test_a_chain_stops_early_only_on_enough_validation_meanings():
+    small = {"n_kinds": 2, "max_count": 5, "n_generations": 2}
+    assert resolve("set_select", small).stop_acc == 0
+    assert resolve("set_select", {**small, "split": "none"}).stop_acc == 1
+
+
 def test_a_flag_without_effect_is_pointed_out(tmp_path, capsys):
     set_reconstruct.main(tiny.flags(run_dir=tmp_path, n_distractors=3, bottleneck=0.3))
     assert capsys.readouterr().err.splitlines() == [
         "note: --n_distractors has no effect: it is for Set-Select",
-        "note: --bottleneck has no effect: it is for --n_generations above 1",
+        "note: --bottleneck has no effect: it is for a chain with new senders",
     ]
 
 

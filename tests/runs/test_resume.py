@@ -14,6 +14,7 @@ from egg_numerals.errors import InputError, RunError
 from egg_numerals.games import set_select
 from egg_numerals.launch import keeper
 from egg_numerals.results import RunFolder
+from egg_numerals.training import presets
 
 
 @pytest.fixture(autouse=True)
@@ -157,3 +158,18 @@ def test_a_damaged_checkpoint_is_named_and_left_alone(tmp_path):
     with pytest.raises(InputError, match=r"checkpoint\.pt is damaged"):
         tiny.run(tmp_path)
     assert path.stat().st_size == 1000
+
+
+def test_lost_records_are_not_passed_over(tmp_path):
+    assert not run_until_write(6, tmp_path)
+    (tmp_path / "metrics.jsonl").unlink()
+    with pytest.raises(InputError, match=r"metrics\.jsonl has 0 records, and had 2"):
+        tiny.run(tmp_path)
+
+
+def test_a_run_keeps_the_defaults_that_it_began_with(tmp_path, monkeypatch):
+    whole = tiny.run(tmp_path / "whole")
+    assert not run_until_write(6, tmp_path / "broken")
+    monkeypatch.setitem(presets._SELECT, "entropy_bonus", 9.0)
+    monkeypatch.setitem(presets._SELECT, "lr_decay", 0.1)
+    tiny.assert_same_run(whole, tiny.run(tmp_path / "broken"))

@@ -102,8 +102,11 @@ def test_opening_a_run_imports_none_of_the_callbacks_that_it_names(tmp_path):
     folder = tiny.run(tmp_path / "run")
     marker = tmp_path / "marker"
     options = folder.config()["options"] | {"callback": [f"os.mkdir({str(marker)!r})"]}
-    folder.write_config(options, "egg", {})
+    folder.write_config(options)
     assert isinstance(load_game(folder.path), agents.SignallingGame)
+    (folder.path / "summary.json").unlink()
+    with pytest.raises(InputError, match="--callback"):
+        tiny.run(folder.path)
     assert not marker.exists()
 
 
@@ -111,6 +114,7 @@ def test_opening_a_run_imports_none_of_the_callbacks_that_it_names(tmp_path):
     ("other", "named"),
     [
         ({"max_len": 4}, "--max_len is 3 there, and 4 here"),
+        ({"n_epochs": None}, "--n_epochs is 3 there"),
         ({"random_seed": 2}, "--random_seed"),
         ({"game": "set_reconstruct"}, "game is 'set_select' there"),
     ],
