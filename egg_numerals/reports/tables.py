@@ -80,7 +80,7 @@ class Table:
         if value is None or not isfinite(value):
             return MISSING
         digits = 0 if isinstance(value, int) or abs(size) >= 100 else self.digits
-        digits += 0.995 <= value < 1  # Or an accuracy that is just short of 1 would show as 1.
+        digits += value < 1 == round(value, digits)  # Just short of 1 must not show as 1.
         return f"{round(value, digits) + 0.0:.{digits}f}"  # Adding 0 turns -0 into 0.
 
     def _padded(self, escape: Callable[[str], str], minus: str = "-") -> list[list[str]]:

@@ -28,12 +28,10 @@ def make_optimizer(options: Options, module: nn.Module) -> torch.optim.Optimizer
     betas = _TUNED_BETAS if options.is_tuned else (0.9, 0.999)
     if options.optimizer == "adam":
         return torch.optim.Adam(groups, betas=betas, fused=True)
-    if options.optimizer == "soap":
-        return SOAP(
-            groups,
-            betas=betas,
-            shampoo_beta=0.95,
-            weight_decay=0.0,
-            max_precondition_dim=_SOAP_LARGEST_SIDE,
-        )
+    if options.optimizer.startswith("soap"):
+        for prefix, group in zip(parts, groups, strict=True):
+            # With no side of a matrix small enough to precondition, SOAP is Adam.
+            is_plain = options.optimizer == "soap_receiver" and prefix.startswith("sender")
+            group["max_precondition_dim"] = 0 if is_plain else _SOAP_LARGEST_SIDE
+        return SOAP(groups, betas=betas, shampoo_beta=0.95, weight_decay=0.0)
     return {"sgd": torch.optim.SGD, "adagrad": torch.optim.Adagrad}[options.optimizer](groups)

@@ -140,7 +140,10 @@ class Options:
     update_freq: int = _option(1, "batches per weight update", within=(1, 10_000))
     validation_freq: int = _option(1, "epochs between validations; 0 for none")
     optimizer: str = _option(
-        "adam", "how weights are updated", choices=("adam", "soap", "sgd", "adagrad"), scaled=True
+        "adam",
+        "soap_receiver leaves the sender to Adam",
+        choices=("adam", "soap", "soap_receiver", "sgd", "adagrad"),
+        scaled=True,
     )
     lr: float = _option(1e-3, "learning rate of the receiver", within=(_TINY, 1e30), scaled=True)
     encoder_rate: float = _option(1.0, "rate of the sender's encoder, times --lr", scaled=True)

@@ -81,7 +81,10 @@ def _for_the_space(asked: Options, settings: Settings) -> Settings:
     if size <= _SMALL_SPACE and asked.game == "set_select":
         scaled["entropy_bonus"] = 0.1
     if size > _LARGE_SPACE:
-        scaled["hidden_size"] = 2 * settings["hidden_size"]
+        scaled["hidden_size"] = 96
+    if size > _LARGE_SPACE and asked.game == "set_reconstruct":
+        # Here the channel is the limit, and under SOAP a sender stalls with symbols unused.
+        scaled |= {"optimizer": "soap_receiver", "batch_size": 256, "lr": 4e-3, "temperature": 2.5}
     return scaled
 
 

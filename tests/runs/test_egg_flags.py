@@ -164,6 +164,20 @@ def test_a_training_flag_changes_the_training(tmp_path, flag):
     assert usual.records()[-2]["loss"] != flagged.records()[-2]["loss"]
 
 
+def test_soap_receiver_preconditions_the_receiver_alone():
+    setup = tiny.experiment(optimizer="soap_receiver")
+    game, phase = setup.make_game(), setup.play_phase()
+    optimizer = phase.make_optimizer(game)
+    game(*next(iter(phase.data)))[0].backward()
+    optimizer.step()
+    preconditioned = {
+        name.partition(".")[0]
+        for name, weights in game.named_parameters()
+        if any(map(len, optimizer.state[weights].get("Q", ())))
+    }
+    assert preconditioned == {"receiver"}
+
+
 def test_validation_freq_thins_the_records_and_leaves_training_alone(tmp_path):
     often = tiny.run(tmp_path / "often", n_epochs=4)
     seldom = tiny.run(tmp_path / "seldom", n_epochs=4, validation_freq=2)
