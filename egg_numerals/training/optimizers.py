@@ -1,7 +1,6 @@
 """The optimiser of a run, with a rate for each part of the agents."""
 
 import torch
-from pytorch_optimizer import SOAP
 from torch import nn
 
 from egg_numerals.training.options import Options
@@ -29,6 +28,8 @@ def make_optimizer(options: Options, module: nn.Module) -> torch.optim.Optimizer
     if options.optimizer == "adam":
         return torch.optim.Adam(groups, betas=betas, fused=True)
     if options.optimizer.startswith("soap"):
+        from pytorch_optimizer import SOAP  # It takes most of a second to load.
+
         for prefix, group in zip(parts, groups, strict=True):
             # With no side of a matrix small enough to precondition, SOAP is Adam.
             is_plain = options.optimizer == "soap_receiver" and prefix.startswith("sender")
