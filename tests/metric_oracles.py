@@ -12,12 +12,13 @@ from scipy import stats
 from scipy.spatial.distance import pdist
 
 from egg_numerals.languages import Language, read_table
+from egg_numerals.reproduction.published import PRINTED
 
 THESIS = Path(__file__).parent / "data" / "thesis"
 
 
 def thesis_language(name):
-    return read_table(THESIS / f"{name}.csv")
+    return read_table((PRINTED if name.startswith("table") else THESIS) / f"{name}.csv")
 
 
 def random_language(space, seed, length=4, vocab_size=10):

@@ -14,7 +14,7 @@ from egg_numerals.languages import Language, read_languages, write_table
 from egg_numerals.languages.numerals import positional_language
 from egg_numerals.meanings import MeaningSpace
 
-TABLE_4_2 = oracle.THESIS / "table_4_2.csv"
+TABLE_4_2 = oracle.PRINTED / "table_4_2.csv"
 COUNTS = torch.tensor(MeaningSpace(2, 5).counts)
 SYSTEMS = {
     "quinary": lambda n: f"{n // 5} {n % 5}",

@@ -14,6 +14,10 @@ COMMANDS = {
     "learnability": ("egg_numerals.cli.learnability", "teach languages to fresh agents"),
     "study": ("egg_numerals.cli.study", "run a grid over several seeds, or summarise its results"),
     "report": ("egg_numerals.cli.report", "make a page and figures for a run or a study"),
+    "reproduce": (
+        "egg_numerals.cli.reproduce",
+        "run the thesis's experiments, and judge its claims",
+    ),
 }
 
 

@@ -35,6 +35,20 @@ def mean_interval(values: Values, seed: int = 0) -> Estimate:
     return Estimate(*(figures.tolist() if array.ndim == 1 else figures))
 
 
+def student_interval(values: Values) -> Estimate:
+    """Return the mean of values [seed] and Student's 95% interval, which two seeds can carry.
+
+    No seed is left out: one value that is not finite leaves the interval unknown.
+    """
+    array = np.asarray(values, dtype=np.float64)
+    mean = float(array.mean())
+    if len(array) < 2 or not np.isfinite(mean):
+        return Estimate(mean, np.nan, np.nan)
+    error = array.std(ddof=1) / len(array) ** 0.5
+    margin = float(stdtrit(len(array) - 1, (1 + CONFIDENCE) / 2) * error)
+    return Estimate(mean, mean - margin, mean + margin)
+
+
 def _bootstrap(values: NDArray, seed: int) -> NDArray:
     """Map values [seed, step] to [mean, low and high; step]."""
     n_seeds, n_steps = values.shape

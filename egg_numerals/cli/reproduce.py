@@ -1,0 +1,52 @@
+"""`reproduce`: run the thesis's experiments, and judge its claims."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from egg_numerals.errors import InputError
+
+FULL, QUICK = Path("runs/thesis"), Path("runs/reproduce-quick")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "items",
+        nargs="*",
+        metavar="ITEM",
+        help="table_4_1 to table_4_7, or figure_4_1 to figure_4_8 (default: all)",
+    )
+    add("--quick", action="store_true", help="a trial of some minutes, which proves nothing")
+    add("--out", type=Path, metavar="FOLDER", help=f"resumes (default: {FULL}, or {QUICK})")
+    add("--workers", type=int, metavar="N", help="runs at once (default: one per core)")
+    add("--report_only", action="store_true", help="redraw the report from the stored results")
+
+
+def run(args: argparse.Namespace) -> None:
+    from egg_numerals.reproduction.findings import Archive
+    from egg_numerals.reproduction.items import ITEMS
+    from egg_numerals.reproduction.report import write_report
+    from egg_numerals.reproduction.running import Lab
+
+    if unknown := [name for name in args.items if name not in ITEMS]:
+        raise InputError(f"there is no item {unknown[0]!r}: choose from {', '.join(sorted(ITEMS))}")
+    if args.report_only and args.items:
+        raise InputError("--report_only redraws every item, and takes no names")
+    archive = Archive(args.out or (QUICK if args.quick else FULL))
+    if args.quick and archive.folder.resolve().is_relative_to(FULL.resolve()):
+        raise InputError(f"--quick never writes into {FULL}: choose another folder with --out")
+    archive.check_fits(args.quick, must_hold_some=args.report_only)
+
+    if not args.report_only:
+        command = " ".join(
+            ["python -m egg_numerals reproduce", *args.items, *["--quick"] * args.quick]
+        )
+        lab = Lab(archive, args.quick, command, args.workers, _say)
+        lab.run(each for name in args.items or ITEMS for each in ITEMS[name].experiments)
+    print(write_report(archive, args.quick).text(), end="", flush=True)
+    _say(f"wrote {archive.folder / 'report.html'}, with tables/ and figures/ beside it")
+
+
+def _say(words: str) -> None:
+    print(words, file=sys.stderr, flush=True)

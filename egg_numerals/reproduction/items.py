@@ -1,0 +1,125 @@
+"""The tables and figures of chapter 4, by the names that `reproduce` takes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from egg_numerals.reports.page import Section
+from egg_numerals.reproduction import curve_items, game_items, published
+from egg_numerals.reproduction import experiments as of
+from egg_numerals.reproduction.experiments import Experiment
+from egg_numerals.reproduction.findings import Archive
+
+
+class Item(NamedTuple):
+    """`draw` gets the findings of each of `experiments`, by preset."""
+
+    name: str
+    title: str
+    experiments: Sequence[Experiment]
+    draw: Callable[..., Section]
+    notes: Sequence[str] = ()
+
+    def section(self, archive: Archive) -> Section:
+        kind, chapter, number = self.name.split("_")
+        title = f"{kind.capitalize()} {chapter}.{number}: {self.title}"
+        findings = [archive.of(experiment) for experiment in self.experiments]
+        if not all("tuned" in by_preset for by_preset in findings):
+            return Section(title, notes=[f"Not run yet: `reproduce {self.name}` makes it."])
+        drawn = self.draw(*findings)
+        return replace(drawn, title=title, notes=[*drawn.notes, *self.notes])
+
+
+def _language(name: str, title: str, experiment: Experiment, cell: str) -> Item:
+    return Item(name, title, [experiment], partial(game_items.example_language, name, cell))
+
+
+def _transfer(name: str, title: str, teaching: of.Teaching, theirs: dict, *notes: str) -> Item:
+    return Item(name, title, [teaching], partial(curve_items.generalisation, name, theirs), notes)
+
+
+def _speed(name: str, title: str, teaching: of.Teaching, theirs: dict, *notes: str) -> Item:
+    draw = partial(curve_items.learning_speed, name, teaching, theirs)
+    return Item(name, title, [teaching], draw, notes)
+
+
+_ITEMS = (
+    Item(
+        "table_4_1",
+        "performance under each estimator",
+        [of.SELECT_ESTIMATORS, of.RECONSTRUCT_ESTIMATORS],
+        game_items.performance,
+    ),
+    _language(
+        "table_4_2", "a Set-Reconstruct language", of.SMALL_LANGUAGES, "reconstruct, length 4"
+    ),
+    _language("table_4_3", "a Set-Select language", of.SMALL_LANGUAGES, "select, length 4"),
+    _language("table_4_4", "a short Set-Select language", of.SMALL_LANGUAGES, "select, length 2"),
+    Item("table_4_5", "topographic similarity", [of.SMALL_LANGUAGES], game_items.topsim_table),
+    Item(
+        "table_4_6",
+        "do the same numbers get similar messages?",
+        [of.SMALL_LANGUAGES],
+        game_items.same_concept_tables,
+    ),
+    _transfer(
+        "figure_4_1",
+        "new Set-Reconstruct receivers on unseen sets",
+        of.RECONSTRUCT_TRANSFER,
+        published.FIGURE_4_1,
+        "Accuracy is of whole sequences. For the Set-Reconstruct language, the thesis's figure "
+        "ends at 0.90 and that of an earlier draft at 0.60. The plotting script in the author's "
+        "repository (commit 6dcd143) adds 0.3 to this curve.",
+    ),
+    _transfer(
+        "figure_4_2",
+        "new Set-Select receivers on unseen sets",
+        of.SELECT_TRANSFER,
+        published.FIGURE_4_2,
+        "Against 4 distractors, as in the thesis, so chance is 0.2.",
+    ),
+    _speed(
+        "figure_4_3",
+        "how fast Set-Reconstruct receivers learn",
+        of.RECONSTRUCT_RECEIVERS,
+        published.FIGURE_4_3,
+        "The emergent languages are from Set-Reconstruct. One published value stands for both "
+        "holistic languages.",
+    ),
+    _speed(
+        "figure_4_4",
+        "how fast Set-Select receivers learn",
+        of.SELECT_RECEIVERS,
+        published.FIGURE_4_4,
+        "Against 4 distractors. The emergent languages are from Set-Select.",
+    ),
+    _speed(
+        "figure_4_5",
+        "how fast senders learn",
+        of.SENDERS,
+        published.FIGURE_4_5,
+        "The emergent languages are from Set-Select. Ours is the accuracy of whole messages; the "
+        "author's script for the emergent language of length 4 scores two of its symbols.",
+    ),
+    Item(
+        "figure_4_6",
+        "iterated learning on the set representation",
+        [of.SET_CHAINS],
+        curve_items.set_chains,
+    ),
+    Item(
+        "figure_4_7",
+        "topsim and learning speed, on the linear representation",
+        [of.LINEAR_RECEIVERS, of.LINEAR_SENDERS],
+        curve_items.linear_learning,
+    ),
+    Item(
+        "figure_4_8",
+        "iterated learning on the linear representation",
+        [of.LINEAR_CHAINS],
+        curve_items.linear_chains,
+    ),
+    _language("table_4_7", "the last generation's language", of.LINEAR_CHAINS, of.CHAIN),
+)
+ITEMS = {item.name: item for item in _ITEMS}

@@ -1,0 +1,189 @@
+"""Running experiments as one study and one class of pupils, and reading off their findings."""
+
+import subprocess
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import egg_numerals
+from egg_numerals.errors import RunError
+from egg_numerals.reproduction.experiments import (
+    CHAIN,
+    CONTROL,
+    Budget,
+    Chains,
+    Emergent,
+    Experiment,
+    Flags,
+    Play,
+    Teaching,
+)
+from egg_numerals.reproduction.findings import Archive, Findings
+from egg_numerals.results import Record, flatten
+from egg_numerals.studies.grids import Cell
+from egg_numerals.studies.learnability import Pupil, enrol, teach_all
+from egg_numerals.studies.runner import run_study
+
+_FINAL = """
+    steps train_acc test_acc test_acc_all test_token_acc distinct_messages
+    topsim.hamming+edit topsim.euclidean+edit
+""".split()  # noqa: SIM905
+_BY_GENERATION = ("generation", "steps", "train_acc", "topsim.", "topsim_bands.")
+_MAX_KEPT_MESSAGES = 100
+
+
+class Trial(NamedTuple):
+    """An experiment under one preset."""
+
+    experiment: Any
+    preset: str
+    budget: Budget
+
+    @property
+    def flags(self) -> Flags:
+        return {**self.experiment.flags, "preset": self.preset, **self.budget.flags}
+
+    def cell(self, name: str, game: str, flags: Flags) -> Cell:
+        labels = {"experiment": self.experiment.name, "preset": self.preset, "cell": name}
+        return Cell(game, {**self.flags, **flags}, labels, self.budget.seeds)
+
+
+@dataclass
+class Lab:
+    """Fills an archive. `command` is stored with the findings, as what made them."""
+
+    archive: Archive
+    is_quick: bool
+    command: str
+    workers: int | None = None
+    say: Callable[[str], None] = lambda _: None
+    _runs: dict[tuple, Any] = field(default_factory=dict)
+
+    def run(self, experiments: Iterable[Experiment]) -> None:
+        """Run these, and the games whose languages they teach, and keep the findings."""
+        origin = {"command": self.command, "date": date.today().isoformat(), **_code()}
+        trials = [
+            Trial(experiment, preset, budget)
+            for experiment in _with_sources(experiments)
+            for preset, budget in experiment.budgets(self.is_quick).items()
+        ]
+        plays, chains, lessons = (
+            [trial for trial in trials if isinstance(trial.experiment, kind)]
+            for kind in (Play, Chains, Teaching)
+        )
+        self._play(
+            trial.cell(name, game, flags)
+            for trial in plays + chains
+            for name, (game, flags) in _settings(trial.experiment).items()
+        )
+        for trial in plays:
+            self._keep(trial, origin, trial.experiment.settings, self._game_record)
+        self._play(self._control(trial, seed) for trial in chains for seed in trial.budget.seeds)
+        for trial in chains:
+            self._keep(trial, origin, (CHAIN, CONTROL), self._game_record)
+        self._teach(lessons)
+        for trial in lessons:
+            self._keep(trial, origin, trial.experiment.languages, self._pupil_record)
+
+    def _play(self, cells: Iterable[Cell]) -> None:
+        if not (cells := list(cells)):
+            return
+        study = run_study(cells, self.archive.work, workers=self.workers, say=self.say)
+        if failed := study.failed:
+            raise RunError(
+                f"{len(failed)} of {len(cells)} runs failed, and the others are kept; "
+                f"{failed[0].name}: {failed[0].error}"
+            )
+        for run in study.runs:
+            names = [run.labels[name] for name in ("experiment", "preset", "cell")]
+            self._runs[(*names, run.seed)] = run.folder
+
+    def _control(self, trial: Trial, seed: int) -> Cell:
+        """Each seed is a cell of its own, since it names the folder of its own chain."""
+        chain = self._runs[trial.experiment.name, trial.preset, CHAIN, seed]
+        cell = trial.cell(CONTROL, trial.experiment.game, {"control_of": str(chain.path)})
+        return replace(cell, labels={**cell.labels, "chain": seed}, seeds=[seed])
+
+    def _teach(self, lessons: Sequence[Trial]) -> None:
+        pupils = [
+            self._pupil(trial, name, seed)
+            for trial in lessons
+            for name in trial.experiment.languages
+            for seed in trial.budget.seeds
+        ]
+        if pupils:
+            self.say(f"{len(pupils):,} pupils in {self.archive.work}")
+            teach_all(pupils, self.workers)
+
+    def _pupil(self, trial: Trial, name: str, seed: int) -> Pupil:
+        language = trial.experiment.languages[name]
+        if isinstance(language, Emergent):
+            run = self._runs[language.source.name, trial.preset, language.setting, seed]
+            language = str(run.path)
+        given = {**trial.flags, "random_seed": seed}
+        return enrol([language], [trial.experiment.learner], 1, self.archive.work, given)[0]
+
+    def _keep(
+        self, trial: Trial, origin: Record, cells: Iterable[str], read: Callable[..., Record]
+    ) -> None:
+        seeds = list(trial.budget.seeds)
+        records = {name: [read(trial, name, seed) for seed in seeds] for name in cells}
+        findings = Findings(dict(trial.flags), seeds, records, self.is_quick, origin)
+        self.archive.keep(trial.experiment, trial.preset, findings)
+
+    def _pupil_record(self, trial: Trial, name: str, seed: int) -> Record:
+        curve = self._pupil(trial, name, seed).curve()
+        return {"curve": _columns(curve, ("steps", "train_loss", "train_acc", "held_out_acc"))}
+
+    def _game_record(self, trial: Trial, name: str, seed: int) -> Record:
+        run = self._runs[trial.experiment.name, trial.preset, name, seed]
+        summary, records = flatten(run.summary()), run.records()
+        if isinstance(trial.experiment, Chains):
+            curve = _columns([r for r in records if r["mode"] == "language"], _BY_GENERATION)
+        else:
+            curve = _columns([r for r in records if r["mode"] == "validation"], ("steps", "acc"))
+        final = {name: _short(summary[name]) for name in _FINAL if name in summary}
+        record = {"engine": summary["engine"], "final": final, "curve": curve}
+        if (trial.flags["max_count"] + 1) ** trial.flags["n_kinds"] <= _MAX_KEPT_MESSAGES:
+            record["messages"] = [list(map(int, text.split())) for text in run.language().spelled()]
+        return record
+
+
+def _with_sources(experiments: Iterable[Experiment]) -> Iterator[Experiment]:
+    needed = dict.fromkeys(experiments)
+    for teaching in [experiment for experiment in needed if isinstance(experiment, Teaching)]:
+        emergent = [name for name in teaching.languages.values() if isinstance(name, Emergent)]
+        needed |= dict.fromkeys(language.source for language in emergent)
+    return iter(needed)
+
+
+def _settings(experiment: Play | Chains) -> Flags:
+    return experiment.settings if isinstance(experiment, Play) else {CHAIN: (experiment.game, {})}
+
+
+def _columns(records: Sequence[Record], figures: tuple[str, ...]) -> Record:
+    """Map each of `figures` to its values. One that ends in a dot stands for all under it."""
+    rows = [flatten(record) for record in records]
+    names = [name for name in rows[0] if name in figures or f"{name.split('.')[0]}." in figures]
+    return {name: [_short(row[name]) for row in rows] for name in names}
+
+
+def _short(value: Any) -> Any:
+    return float(f"{value:.6g}") if isinstance(value, float) else value
+
+
+def _code() -> Record:
+    """The version, and the last commit that changed this package where git knows of one."""
+
+    def git(*arguments: str) -> str:
+        command = ["git", "-C", str(Path(egg_numerals.__file__).parent), *arguments, "--", "."]
+        try:
+            return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+        except OSError:
+            return ""
+
+    commit = git("log", "-1", "--format=%h", "--abbrev=12")
+    changes = ", with changes" if commit and git("status", "--porcelain") else ""
+    return {"version": egg_numerals.__version__, "commit": commit + changes}

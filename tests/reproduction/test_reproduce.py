@@ -1,0 +1,123 @@
+"""The command, on budgets of a few steps; and the results that the repository keeps."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import tiny
+
+from egg_numerals.cli import main
+from egg_numerals.reproduction import report
+from egg_numerals.reproduction.experiments import EXPERIMENTS, Chains, Experiment, spend
+from egg_numerals.reproduction.findings import Archive
+from egg_numerals.reproduction.items import ITEMS
+from egg_numerals.results import RunFolder
+
+ROOT = Path(__file__).parents[2]
+KEPT = ROOT / "runs" / "thesis"
+QUICK = Path("runs/reproduce-quick")
+
+
+@pytest.fixture(autouse=True)
+def small(tmp_path, monkeypatch):
+    def budgets(experiment, is_quick):
+        chain = {"n_generations": 4, "learn_epochs": 1, "warmup_epochs": 1}
+        flags = chain if isinstance(experiment, Chains) else {}
+        return {"tuned": spend(2, 4, 1, hidden_size=8, no_cuda=True, **flags)}
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Experiment, "budgets", budgets)
+
+
+def reproduce(*words):
+    main(["reproduce", *words, "--workers=1"])
+
+
+def refusal(capsys, *words):
+    with pytest.raises(SystemExit) as stop:
+        reproduce(*words)
+    assert stop.value.code == 2
+    return capsys.readouterr().err
+
+
+def stored(name):
+    return json.loads((QUICK / "data" / f"{name}-tuned.json").read_text())
+
+
+def test_an_item_brings_the_languages_that_it_teaches_and_resumes(capsys):
+    reproduce("figure_4_5", "--quick")
+    assert "QUICK RUN" in capsys.readouterr().out
+    page = (QUICK / "report.html").read_text()
+    assert "<h1>QUICK RUN" in page
+    assert "`reproduce table_4_1` makes it" in page
+    assert (QUICK / "figures" / "figure_4_5.pdf").exists()
+    assert not Path("runs/thesis").exists()
+    assert stored("senders")["origin"]["command"].endswith("reproduce figure_4_5 --quick")
+
+    [run] = map(RunFolder, QUICK.glob("work/runs/*cell=select,length_2*seed101"))
+    kept = stored("small_languages")["cells"]["select, length 2"][1]
+    assert [" ".join(map(str, row)) for row in kept["messages"]] == run.language().spelled()
+    assert kept["final"]["train_acc"] == pytest.approx(run.summary()["train_acc"], rel=1e-5)
+
+    before = tiny.contents(QUICK / "data") | tiny.contents(QUICK / "work" / "runs")
+    reproduce("table_4_4", "--quick")
+    assert before == tiny.contents(QUICK / "data") | tiny.contents(QUICK / "work" / "runs")
+    assert "holds a quick run" in refusal(capsys, "table_4_4", "--out", str(QUICK))
+
+
+def test_a_control_takes_the_steps_of_its_chain():
+    reproduce("figure_4_8", "--quick")
+    chains, controls = stored("linear_chains")["cells"].values()
+    for chain, control in zip(chains, controls, strict=True):
+        assert control["curve"]["steps"] == chain["curve"]["steps"] == [4, 10, 16, 22]
+        assert control["messages"] != chain["messages"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["table_4_9"], "no item 'table_4_9'"),
+        (["--quick", "--out", "runs/../runs/thesis/trial"], "never writes into runs/thesis"),
+        (["--report_only"], "holds no results"),
+        (["table_4_1", "--report_only"], "takes no names"),
+        (["--out", "."], "holds other files"),
+        (["--out", "notes.txt"], "is a file"),
+    ],
+)
+def test_a_bad_request_writes_nothing(capsys, words, cause):
+    Path("notes.txt").write_text("mine")
+    assert cause in refusal(capsys, *words)
+    assert list(Path().iterdir()) == [Path("notes.txt")]
+
+
+@pytest.mark.parametrize("text", ["", '{"format": 1, "fla', "[]", '{"format": 2}'])
+def test_damaged_findings_are_named(capsys, text):
+    Path("runs/thesis/data").mkdir(parents=True)
+    Path("runs/thesis/data/senders-tuned.json").write_text(text)
+    assert "senders-tuned.json is damaged" in refusal(capsys, "--report_only")
+
+
+def test_every_table_and_figure_of_the_chapter_is_an_item():
+    tables, figures = (f"table_4_{n}" for n in range(1, 8)), (f"figure_4_{n}" for n in range(1, 9))
+    assert set(ITEMS) == {*tables, *figures}
+
+
+@pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda experiment: experiment.name)
+def test_the_kept_results_had_the_full_budgets(experiment):
+    kept = Archive(KEPT).of(experiment)
+    assert kept.keys() == experiment.full.keys()
+    for preset, budget in experiment.full.items():
+        assert kept[preset].flags == {**experiment.flags, "preset": preset, **budget.flags}
+        assert {len(seeds) for seeds in kept[preset].cells.values()} == {budget.n_seeds}
+
+
+def test_the_kept_tables_and_the_manual_follow_from_the_kept_results(tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "save_figures", lambda *_: None)
+    shutil.copytree(KEPT / "data", tmp_path / "data")
+    verdicts = report.write_report(Archive(tmp_path), is_quick=False)
+    for table in (KEPT / "tables").glob("*.md"):
+        assert (tmp_path / "tables" / table.name).read_bytes() == table.read_bytes()
+    manual = (ROOT / "docs" / "reproduction.md").read_text("utf-8")
+    rows = [[cell.strip() for cell in line.split("|")[1:5]] for line in manual.splitlines()]
+    assert all(list(row) in rows for row in verdicts.rows)
