@@ -76,13 +76,32 @@ def test_a_chain_resumes_from_the_middle_of_each_phase(tmp_path, monkeypatch, ph
     tiny.assert_same_run(whole, tiny.run(tmp_path / "broken", **tiny.CHAIN))
 
 
-def test_a_killed_process_resumes_with_the_seed_that_it_drew(tmp_path):
+@pytest.mark.parametrize(
+    ("stop", "status", "last_words"),
+    [
+        (signal.SIGKILL, -signal.SIGKILL, None),
+        (signal.SIGTERM, 143, "stopped by SIGTERM"),
+        (signal.SIGINT, 130, "interrupted"),
+    ],
+    ids=["SIGKILL", "SIGTERM", "Ctrl-C"],
+)
+def test_a_killed_process_resumes_with_the_seed_that_it_drew(tmp_path, stop, status, last_words):
     options = {**tiny.CHAIN, "n_generations": 6, "checkpoint_freq": 1}
     command = tiny.command(run_dir=tmp_path / "killed", random_seed=None, **options)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background job would hand down a Ctrl-C that is ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         next(line for line in process.stdout if '"generation": 3' in line)
-        process.kill()
-    assert process.returncode == -signal.SIGKILL
+        process.send_signal(stop)
+        said = process.communicate()[1]
+    assert process.returncode == status
+    if last_words:
+        assert said.endswith(f"--run_dir {tmp_path / 'killed'}\n{last_words}\n")
     assert not RunFolder(tmp_path / "killed").is_finished
 
     resumed = tiny.run(tmp_path / "killed", random_seed=None, **options)
