@@ -1,10 +1,36 @@
-"""Writing a file so that a reader, or a kill, never meets half of it."""
+"""Writing files so that a reader, a kill or a second process never meets half of one."""
 
 import csv
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from egg_numerals.errors import InputError
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is a file" if folder.is_file() else error.strerror
+        raise InputError(f"cannot write to the folder {folder}: {cause}") from None
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    """Make `folder`, and keep other processes of ours out of it."""
+    from filelock import FileLock, Timeout  # Slow to load, and readers need none.
+
+    make_folder(folder)
+    try:
+        held = FileLock(folder / ".lock", blocking=False).acquire()
+    except Timeout:
+        raise InputError(f"another process is running in {folder}") from None
+    except OSError as error:
+        raise InputError(f"cannot write to the folder {folder}: {error.strerror}") from None
+    with held:
+        yield
 
 
 @contextmanager
@@ -16,6 +42,10 @@ def replacing(path: Path) -> Iterator[Path]:
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(path)
+    except OSError as error:
+        if str(error.filename) == str(draft):  # The user has never heard of the draft.
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from egg_numerals.errors import InputError
+from egg_numerals.files import holding, make_folder
 from egg_numerals.studies.learnability import LEARNERS, enrol, teach_all, unused_flags
 from egg_numerals.studies.learnability_languages import DESIGNS
 from egg_numerals.training.flags import add_flags
@@ -45,7 +46,9 @@ def run(args: argparse.Namespace) -> None:
     pupils = enrol(args.languages, args.learner or list(LEARNERS), args.seeds, folder, given)
     for note in unused_flags(pupils, given):
         print(f"note: {note}", file=sys.stderr)
-    teach_all(pupils, args.workers)
+    with holding(folder):
+        make_folder(folder / "pupils")
+        teach_all(pupils, args.workers)
 
     from egg_numerals.studies import learnability_results as results  # matplotlib is slow to load.
 

@@ -1,10 +1,11 @@
 """`reproduce`: run the thesis's experiments, and judge its claims."""
 
 import argparse
-import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from egg_numerals.errors import InputError
+from egg_numerals.reports.text import say
 
 FULL, QUICK = Path("runs/thesis"), Path("runs/reproduce-quick")
 
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from egg_numerals.reproduction.findings import Archive
+    from egg_numerals.reproduction.archive import Archive
     from egg_numerals.reproduction.items import ITEMS
     from egg_numerals.reproduction.report import write_report
     from egg_numerals.reproduction.running import Lab
@@ -33,20 +34,15 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"there is no item {unknown[0]!r}: choose from {', '.join(sorted(ITEMS))}")
     if args.report_only and args.items:
         raise InputError("--report_only redraws every item, and takes no names")
-    archive = Archive(args.out or (QUICK if args.quick else FULL))
+    archive = Archive(args.out or (QUICK if args.quick else FULL), args.quick)
     if args.quick and archive.folder.resolve().is_relative_to(FULL.resolve()):
         raise InputError(f"--quick never writes into {FULL}: choose another folder with --out")
-    archive.check_fits(args.quick, must_hold_some=args.report_only)
+    archive.check(must_hold_some=args.report_only)
 
-    if not args.report_only:
-        command = " ".join(
-            ["python -m egg_numerals reproduce", *args.items, *["--quick"] * args.quick]
-        )
-        lab = Lab(archive, args.quick, command, args.workers, _say)
-        lab.run(each for name in args.items or ITEMS for each in ITEMS[name].experiments)
-    print(write_report(archive, args.quick).text(), end="", flush=True)
-    _say(f"wrote {archive.folder / 'report.html'}, with tables/ and figures/ beside it")
-
-
-def _say(words: str) -> None:
-    print(words, file=sys.stderr, flush=True)
+    with nullcontext() if args.report_only else archive.claimed():
+        if not args.report_only:
+            words = ["python -m egg_numerals reproduce", *args.items, *["--quick"] * args.quick]
+            lab = Lab(archive, " ".join(words), args.workers, say)
+            lab.run(each for name in args.items or ITEMS for each in ITEMS[name].experiments)
+        print(write_report(archive).text(), end="", flush=True)
+    say(f"wrote {archive.folder / 'report.html'}, with tables/ and figures/ beside it")

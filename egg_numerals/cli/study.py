@@ -1,11 +1,11 @@
 """`study`: run a grid over several seeds, or summarise a folder of runs."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from egg_numerals.errors import InputError, RunError
+from egg_numerals.reports.text import say
 from egg_numerals.studies.grids import DEFAULT_SEEDS, read_grid
 from egg_numerals.training.options import GAMES
 
@@ -76,7 +76,7 @@ def _run_grid(args: argparse.Namespace) -> None:
             print("finished" if planned.folder.is_finished else "to run  ", planned.folder.path)
         return
     slurm = None if args.slurm is None else Slurm.parse(args.slurm)
-    _summarise(run_study(cells, folder, workers=args.workers, slurm=slurm, say=_say), folder, args)
+    _summarise(run_study(cells, folder, workers=args.workers, slurm=slurm, say=say), folder, args)
 
 
 def _summarise(study: "Study", folder: Path, args: argparse.Namespace) -> None:
@@ -87,16 +87,10 @@ def _summarise(study: "Study", folder: Path, args: argparse.Namespace) -> None:
     table = mean_table(study, args.figures.replace(",", " ").split() if args.figures else ())
     table.save(folder / "table")
     print(getattr(table, args.format)(), end="", flush=True)
-    _say(f"wrote results.csv, table.md and table.tex in {folder}")
+    say(f"wrote results.csv, table.md and table.tex in {folder}")
     for failed in study.failed[:_MAX_LISTED_FAILURES]:
-        _say(f"{failed.name}: {failed.error}")
+        say(f"{failed.name}: {failed.error}")
     if study.failed:
         raise RunError(
             f"{len(study.failed)} of {len(study.runs)} runs have no result: results.csv says why"
         )
-
-
-def _say(words: str) -> None:
-    from egg_numerals.reports.text import printable
-
-    print(printable(words), file=sys.stderr, flush=True)

@@ -6,11 +6,10 @@ from contextlib import ExitStack
 from dataclasses import asdict, replace
 from importlib.metadata import version
 
-from filelock import FileLock, Timeout
-
 import egg_numerals
 from egg_numerals import engine
 from egg_numerals.errors import InputError
+from egg_numerals.files import holding
 from egg_numerals.launch.display import Display
 from egg_numerals.launch.egg_files import Snapshots, Tensorboard, split_of, starting_point
 from egg_numerals.launch.placement import Placement
@@ -27,8 +26,7 @@ class Keeper(Coach):
     def __init__(self, placement: Placement, display: Display, closing: ExitStack) -> None:
         self.placement, self.display, self._closing = placement, display, closing
         folder, options = self.folder, self.options = placement.folder, placement.options
-        self._lock = FileLock(folder.path / ".lock", blocking=False)
-        self.is_open = False
+        self._is_claimed = self.is_open = False
         self._saved_at = -SECONDS_BETWEEN_CHECKPOINTS
         if folder.is_started:
             self._claim()
@@ -73,7 +71,7 @@ class Keeper(Coach):
         if self.is_open:
             return
         self._snapshots.claim()
-        if not self._lock.is_locked:
+        if not self._is_claimed:
             self._claim()
         if not self.folder.is_started:
             self.folder.write_config(
@@ -87,13 +85,8 @@ class Keeper(Coach):
         self.display.start(self.options, engine.NAME)
 
     def _claim(self) -> None:
-        try:
-            self.folder.path.mkdir(parents=True, exist_ok=True)
-            self._closing.enter_context(self._lock)
-        except Timeout:
-            raise InputError(f"another process is running in {self.folder.path}") from None
-        except OSError as error:
-            raise InputError(f"cannot write to {self.folder.path}: {error.strerror}") from None
+        self._closing.enter_context(holding(self.folder.path))
+        self._is_claimed = True
         self.placement.check()  # Another run may have come in the meantime.
 
 

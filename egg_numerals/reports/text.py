@@ -1,6 +1,7 @@
 """Keeping users' text as text, wherever it is shown."""
 
 import re
+import sys
 
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
@@ -29,3 +30,8 @@ def for_latex(text: str) -> str:
 
 def for_markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def say(words: str) -> None:
+    """Tell the user how a command is getting on."""
+    print(printable(words), file=sys.stderr, flush=True)

@@ -4,12 +4,13 @@ Comparisons are paired by seed. Do not change a rule in the light of a result.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from egg_numerals.reproduction import experiments as of
-from egg_numerals.reproduction.experiments import CHAIN, CONTROL, Chains, Play, Teaching
+from egg_numerals.reproduction.experiments import CHAIN, CONTROL, Chains, Emergent, Play, Teaching
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.measures import same_concepts, topsims
 from egg_numerals.reproduction.verdicts import Evidence, Rule
@@ -28,6 +29,10 @@ _LEARNERS = {
     "Senders": of.SENDERS,
 }
 _TABLED_LANGUAGES = ("reconstruct, length 4", "select, length 4", "select, length 2")
+_SAME_LENGTHS = [(f"emergent ({length})", f"compositional ({length})") for length in (4, 2)]
+# For Set-Select receivers, section 4.3.1 compares with the short compositional language.
+_SHORT_RIVAL = [(f"emergent ({length})", "compositional (2)") for length in (4, 2)]
+_LEARNT = 0.5
 
 
 def _solves(game: str, play: Play) -> Rule:
@@ -37,89 +42,98 @@ def _solves(game: str, play: Play) -> Rule:
     return Rule(f"{game}: held-out accuracy under Gumbel", [play], measure, low=0.99)
 
 
-def _beats(game: str, play: Play, rival: str) -> Rule:
-    def measure(found: Findings) -> Evidence:
-        lead = found.finals("gumbel", "test_acc") - found.finals(rival, "test_acc")
-        return Evidence(lead, found.is_improving("gumbel", "acc"))
+def _lead(found: Findings, first: str, second: str, final: str, curve: str) -> Evidence:
+    lead = found.finals(first, final) - found.finals(second, final)
+    return Evidence(lead, found.is_improving(first, curve), found.is_improving(second, curve))
 
+
+def _beats(game: str, play: Play, rival: str) -> Rule:
+    measure = partial(_lead, first="gumbel", second=rival, final="test_acc", curve="acc")
     return Rule(f"{game}: Gumbel's lead over {rival.upper()}", [play], measure, low=0)
 
 
-def _topsim(cell: str, name: str, **bounds: float) -> Rule:
-    def measure(found: Findings) -> Evidence:
-        return Evidence(topsims(found.languages(cell))[name])
+def _is_unlearnt(small: Findings, *settings: str) -> bool:
+    return any(small.finals(setting, "train_acc").mean() < _LEARNT for setting in settings)
 
-    return Rule(f"{cell.capitalize()}: {name} topsim", [of.SMALL_LANGUAGES], measure, **bounds)
+
+def _teaches_unlearnt(small: Findings, teaching: Teaching, cells: Sequence[str]) -> bool:
+    taught = [teaching.languages[cell] for cell in cells]
+    return _is_unlearnt(small, *(own.setting for own in taught if isinstance(own, Emergent)))
+
+
+def _topsim(cell: str, name: str, **bounds: Any) -> Rule:
+    def measure(small: Findings) -> Evidence:
+        return Evidence(topsims(small.languages(cell))[name], is_void=_is_unlearnt(small, cell))
+
+    figure = f"{cell.capitalize()}: {name} topsim (Pearson)"
+    return Rule(figure, [of.SMALL_LANGUAGES], measure, **bounds)
 
 
 def _same_concept(cell: str) -> Rule:
-    def measure(found: Findings) -> Evidence:
-        rho, _ = same_concepts(found.languages(cell), "permutation")
+    def measure(small: Findings) -> Evidence:
+        rho, _ = same_concepts(small.languages(cell), "permutation")
         # Where all compared messages are equally far apart, none is more similar.
-        return Evidence(np.nan_to_num(rho).mean(axis=1))
+        return Evidence(np.nan_to_num(rho).mean(axis=1), is_void=_is_unlearnt(small, cell))
 
     figure = f"{cell.capitalize()}: rho over all pairs, averaged over BLEU-1 to 3,"
     return Rule(figure, [of.SMALL_LANGUAGES], measure, low=0)
 
 
+def _held_out(found: Findings, game: str) -> Evidence:
+    cell = f"emergent, {game}"
+    accuracy = found.curves(cell, "held_out_acc")[:, -1]
+    return Evidence(accuracy, found.is_improving(cell, "held_out_acc"))
+
+
 def _generalises(teaching: Teaching) -> Rule:
-    own = f"emergent, {teaching.learner}"
-
-    def measure(found: Findings) -> Evidence:
-        accuracy = found.curves(own, "held_out_acc")[:, -1]
-        return Evidence(accuracy, found.is_improving(own, "held_out_acc"))
-
     figure = f"Set-{teaching.learner.capitalize()}: a new receiver's held-out accuracy"
-    return Rule(figure, [teaching], measure, low=0.5)
+    return Rule(figure, [teaching], partial(_held_out, game=teaching.learner), low=0.5)
+
+
+def _share_kept(found: Findings, foreign_game: str, own_game: str, chance: float) -> Evidence:
+    """The games' accuracies do not compare, but shares of what the own language gains do."""
+    foreign, own = _held_out(found, foreign_game), _held_out(found, own_game)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share = (foreign.values - chance) / (own.values - chance)
+    return Evidence(share, foreign.may_rise, own.may_rise)
 
 
 def _transfer_gap(select: Findings, reconstruct: Findings) -> Evidence:
-    """The games' accuracies do not compare, so each is a share of what the own language gives."""
-
-    def kept(found: Findings, foreign: str, own: str) -> np.ndarray:
-        ends = [found.curves(f"emergent, {game}", "held_out_acc")[:, -1] for game in (foreign, own)]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return ends[0] / ends[1]
-
-    in_select = kept(select, "reconstruct", "select")
-    return Evidence(in_select - kept(reconstruct, "select", "reconstruct"))
+    there = _share_kept(select, "reconstruct", "select", 1 / (select.flags["n_distractors"] + 1))
+    back = _share_kept(reconstruct, "select", "reconstruct", 0)
+    may_rise, may_fall = there.may_rise or back.may_fall, there.may_fall or back.may_rise
+    return Evidence(there.values - back.values, may_rise, may_fall)
 
 
-def _steps_ratio(learners: str, first: str, second: str, **bounds: float) -> Rule:
+def _steps_ratio(learners: str, cells: tuple[str, str], **bounds: Any) -> Rule:
     teaching = _LEARNERS[learners]
 
-    def measure(found: Findings) -> Evidence:
-        steps, has_reached = found.steps_to([first, second], teaching.criterion)
-        return Evidence(steps[0] / steps[1], is_censored=not has_reached.all())
+    def measure(found: Findings, small: Findings) -> Evidence:
+        steps, has_reached = found.steps_to(cells, teaching.criterion)
+        may_rise, may_fall = ~has_reached.all(axis=1)
+        is_void = _teaches_unlearnt(small, teaching, cells)
+        return Evidence(steps[0] / steps[1], may_rise, may_fall, is_void)
 
-    figure = f"{learners}: steps to {teaching.criterion} for {first} over those for {second}"
-    return Rule(figure, [teaching], measure, **bounds)
-
-
-def _against_compositional(learners: str, **bounds: float) -> list[Rule]:
-    return [
-        _steps_ratio(learners, f"emergent ({length})", f"compositional ({length})", **bounds)
-        for length in (4, 2)
-    ]
+    figure = f"{learners}: steps to {teaching.criterion} for {cells[0]} over those for {cells[1]}"
+    return Rule(figure, [teaching, of.SMALL_LANGUAGES], measure, is_ratio=True, **bounds)
 
 
-def _lower_loss(learners: str) -> Rule:
-    def measure(found: Findings) -> Evidence:
-        cells = "emergent (4)", "compositional (4)"
-        emergent, compositional = (found.curves(cell, "train_loss")[:, -1] for cell in cells)
-        return Evidence(emergent - compositional)
+def _lower_loss(learners: str, cells: tuple[str, str]) -> Rule:
+    teaching = _LEARNERS[learners]
 
-    figure = f"{learners}: final loss for emergent (4) less that for compositional (4)"
-    return Rule(figure, [_LEARNERS[learners]], measure, high=0)
+    def measure(found: Findings, small: Findings) -> Evidence:
+        first, second = (found.curves(cell, "train_loss")[:, -1] for cell in cells)
+        return Evidence(first / second, is_void=_teaches_unlearnt(small, teaching, cells))
+
+    figure = f"{learners}: final loss for {cells[0]} over that for {cells[1]}"
+    return Rule(figure, [teaching, of.SMALL_LANGUAGES], measure, high=1, is_ratio=True)
 
 
-def _chain_gain(chains: Chains, name: str, **bounds: float) -> Rule:
-    def measure(found: Findings) -> Evidence:
-        figure = f"topsim.{name}"
-        gain = found.finals(CHAIN, figure) - found.finals(CONTROL, figure)
-        return Evidence(gain, found.is_improving(CHAIN, figure))
-
-    return Rule(f"Final {name} topsim, less that of plain play,", [chains], measure, **bounds)
+def _chain_gain(chains: Chains, name: str, **bounds: Any) -> Rule:
+    key = f"topsim.{name}"
+    measure = partial(_lead, first=CHAIN, second=CONTROL, final=key, curve=key)
+    figure = f"Final {name} topsim (Spearman), less that of plain play,"
+    return Rule(figure, [chains], measure, **bounds)
 
 
 def _chain_end(found: Findings) -> Evidence:
@@ -129,10 +143,11 @@ def _chain_end(found: Findings) -> Evidence:
 
 def _slower_as_topsim_falls(learners: str, teaching: Teaching) -> Rule:
     def measure(found: Findings) -> Evidence:
-        rhos = [float(cell.split()[-1]) for cell in found.cells]
+        rhos = np.array([float(cell.split()[-1]) for cell in found.cells])
         steps, has_reached = found.steps_to(found.cells, teaching.criterion)
+        unfinished = rhos[~has_reached.all(axis=1)] - rhos.mean()
         slopes = np.polyfit(rhos, steps, deg=1)[0].round(9)
-        return Evidence(slopes, is_censored=not has_reached.all())
+        return Evidence(slopes, any(unfinished > 0), any(unfinished < 0))
 
     figure = f"{learners}: the slope of steps to {teaching.criterion} against topsim"
     return Rule(figure, [teaching], measure, high=0)
@@ -180,23 +195,31 @@ CLAIMS = (
     Claim(
         "5a",
         "Set-Reconstruct receivers learn emergent languages faster than compositional ones",
-        _against_compositional("Set-Reconstruct receivers", high=1),
+        [_steps_ratio("Set-Reconstruct receivers", cells, high=1) for cells in _SAME_LENGTHS],
     ),
     Claim(
         "5b",
         "Set-Select receivers learn emergent languages about as fast as compositional ones",
-        _against_compositional("Set-Select receivers", low=0.67, high=1.5),
+        [_steps_ratio("Set-Select receivers", cells, low=0.67, high=1.5) for cells in _SHORT_RIVAL],
     ),
     Claim(
         "5c",
         "Senders learn emergent languages more slowly than compositional ones",
-        _against_compositional("Senders", low=1),
+        [_steps_ratio("Senders", cells, low=1) for cells in _SAME_LENGTHS],
     ),
-    Claim("5d", "Emergent languages end at a lower loss", [*map(_lower_loss, _LEARNERS)]),
+    # The thesis says this of these two learners.
+    Claim(
+        "5d",
+        "Emergent languages end at a lower loss",
+        [
+            *(_lower_loss("Set-Select receivers", cells) for cells in _SHORT_RIVAL),
+            *(_lower_loss("Senders", cells) for cells in _SAME_LENGTHS),
+        ],
+    ),
     Claim(
         "6",
         "Longer emergent messages are easier to learn",
-        [_steps_ratio(name, "emergent (4)", "emergent (2)", high=1) for name in _LEARNERS],
+        [_steps_ratio(name, ("emergent (4)", "emergent (2)"), high=1) for name in _LEARNERS],
     ),
     Claim(
         "7",
@@ -210,7 +233,7 @@ CLAIMS = (
         [
             _slower_as_topsim_falls("Receivers", of.LINEAR_RECEIVERS),
             _slower_as_topsim_falls("Senders", of.LINEAR_SENDERS),
-            Rule("Final hamming+edit topsim", [of.LINEAR_CHAINS], _chain_end, low=0.9),
+            Rule("Final hamming+edit topsim (Spearman)", [of.LINEAR_CHAINS], _chain_end, low=0.9),
             _chain_gain(of.LINEAR_CHAINS, "hamming+edit", low=0),
         ],
     ),

@@ -102,7 +102,11 @@ def set_chains(by_preset: ByPreset) -> Section:
         for cell in found.cells
     ]
     header = ["training", "published first", "published last", "first", "last", *_CHAIN_END]
-    table = Table(header, rows, "Euclidean+edit topsim (Spearman). The thesis has one run of each.")
+    caption = (
+        "Euclidean+edit topsim. Ours is Spearman's rho. The thesis has one run of each, and "
+        "probably Pearson's r, as in Table 4.5."
+    )
+    table = Table(header, rows, caption)
     charts = [_chart(found, figure, "Topsim"), _chart(found, "train_acc", "Accuracy after play")]
     return Section("", {"figure_4_6": charts}, [_chain_effort(found)], [table])
 
@@ -203,4 +207,4 @@ def _series(found: Findings, cell: str, figure: str, name: str) -> Series:
 
 
 def _time(found: Findings) -> str:
-    return "generation" if "n_generations" in found.flags else "steps"
+    return "generation" if found.is_chain else "steps"

@@ -53,12 +53,12 @@ def example_language(table: str, cell: str, by_preset: ByPreset) -> Section:
         title = f"{name.capitalize()}, seed {found.seeds[0]}"
         grids[f"{table}_{preset}"] = message_grid(languages[0], title)
         accuracy = mean_interval(found.finals(cell, "train_acc"))
-        watched = "topsim.hamming+edit" if "n_generations" in found.flags else "acc"
+        watched = "topsim.hamming+edit" if found.is_chain else "acc"
         rows.append([name, accuracy, *_traits(languages), at_cap(found, cell, watched)])
     traits = ["distinct", "hamming+edit (Pearson)", "mutual exclusivity", "orthogonality"]
     caption = "Means over all seeds. A perfectly compositional language scores 1 in every column."
     figures = Table(["language", "accuracy", *traits, "at cap"], rows, caption, digits=2)
-    is_chain = "n_generations" in by_preset["tuned"].flags
+    is_chain = by_preset["tuned"].is_chain
     budget = effort(by_preset, "steps of play a generation at most" if is_chain else "steps")
     return Section("", grids, [budget], [figures])
 

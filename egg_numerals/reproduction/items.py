@@ -8,8 +8,8 @@ from typing import NamedTuple
 from egg_numerals.reports.page import Section
 from egg_numerals.reproduction import curve_items, game_items, published
 from egg_numerals.reproduction import experiments as of
+from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.experiments import Experiment
-from egg_numerals.reproduction.findings import Archive
 
 
 class Item(NamedTuple):

@@ -3,9 +3,9 @@
 from egg_numerals.reports.figure_files import save_figures
 from egg_numerals.reports.page import Page, Section
 from egg_numerals.reports.tables import Cell, Table
+from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.claims import CLAIMS, Claim
 from egg_numerals.reproduction.experiments import EXPERIMENTS
-from egg_numerals.reproduction.findings import PRESETS, Archive
 from egg_numerals.reproduction.items import ITEMS
 from egg_numerals.reproduction.verdicts import overall
 from egg_numerals.reproduction.wording import PRESET_NAMES
@@ -20,16 +20,16 @@ _SUBTITLE = (
 _QUICK = "QUICK RUN, on too few seeds and steps to say anything about the thesis"
 
 
-def write_report(archive: Archive, is_quick: bool) -> Table:
+def write_report(archive: Archive) -> Table:
     """Draw all that the archive holds, and return the table of verdicts."""
     judged = {claim.number: _judged(claim, archive) for claim in CLAIMS}
-    verdicts = _verdict_table(judged, is_quick)
+    verdicts = _verdict_table(judged, archive.is_quick)
     sections = {
         "claims": Section("The thesis's claims", tables=[verdicts, _rule_table(judged)]),
         **{name: item.section(archive) for name, item in ITEMS.items()},
         "origin": Section("What made these results", tables=[_origin_table(archive)]),
     }
-    title = _QUICK if is_quick else "Emergent numerals: the thesis, reproduced"
+    title = _QUICK if archive.is_quick else "Emergent numerals: the thesis, reproduced"
     page = Page(title, _SUBTITLE, list(sections.values()))
     tables = archive.folder / "tables"
     tables.mkdir(parents=True, exist_ok=True)
@@ -51,7 +51,7 @@ def _judged(claim: Claim, archive: Archive) -> Judged:
             rule.judge([archive.of(experiment).get(preset) for experiment in rule.experiments])
             for rule in claim.rules
         ]
-        for preset in PRESETS
+        for preset in PRESET_NAMES
     }
 
 
@@ -72,10 +72,11 @@ def _rule_table(judged: dict[str, Judged]) -> Table:
             cells = [cell for result in results for cell in result]
             rows.append([claim.number, rule.words, *cells])
     caption = (
-        "Means over seeds, with Student's 95% intervals; comparisons are paired by seed. A rule "
-        "holds if its whole interval obeys it, and does not if none of it does. It is inconclusive "
-        "otherwise, and also where a failing figure was still improving at its cap, or a pupil "
-        "never reached its criterion."
+        "Means over seeds, with Student's 95% intervals. Comparisons are paired by seed, and "
+        "ratios have geometric means. A rule holds if its whole interval obeys it, and does not if "
+        "none of it does. It is inconclusive otherwise; where more steps might reverse it, since a "
+        "cell was still improving or a pupil never reached its criterion; and where it rests on "
+        "the language of a game that ended under 50% accuracy."
     )
     columns = [column for name in PRESET_NAMES.values() for column in (name, "verdict")]
     return Table(["", "rule", *columns], rows, caption)

@@ -1,14 +1,11 @@
 """Running experiments as one study and one class of pupils, and reading off their findings."""
 
-import subprocess
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import egg_numerals
 from egg_numerals.errors import RunError
+from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.experiments import (
     CHAIN,
     CONTROL,
@@ -20,7 +17,7 @@ from egg_numerals.reproduction.experiments import (
     Play,
     Teaching,
 )
-from egg_numerals.reproduction.findings import Archive, Findings
+from egg_numerals.reproduction.findings import Findings
 from egg_numerals.results import Record, flatten
 from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.learnability import Pupil, enrol, teach_all
@@ -40,6 +37,7 @@ class Trial(NamedTuple):
     experiment: Any
     preset: str
     budget: Budget
+    origin: Record
 
     @property
     def flags(self) -> Flags:
@@ -55,7 +53,6 @@ class Lab:
     """Fills an archive. `command` is stored with the findings, as what made them."""
 
     archive: Archive
-    is_quick: bool
     command: str
     workers: int | None = None
     say: Callable[[str], None] = lambda _: None
@@ -63,11 +60,10 @@ class Lab:
 
     def run(self, experiments: Iterable[Experiment]) -> None:
         """Run these, and the games whose languages they teach, and keep the findings."""
-        origin = {"command": self.command, "date": date.today().isoformat(), **_code()}
         trials = [
-            Trial(experiment, preset, budget)
+            Trial(experiment, preset, budget, self.archive.begin(experiment, preset, self.command))
             for experiment in _with_sources(experiments)
-            for preset, budget in experiment.budgets(self.is_quick).items()
+            for preset, budget in experiment.budgets(self.archive.is_quick).items()
         ]
         plays, chains, lessons = (
             [trial for trial in trials if isinstance(trial.experiment, kind)]
@@ -79,13 +75,13 @@ class Lab:
             for name, (game, flags) in _settings(trial.experiment).items()
         )
         for trial in plays:
-            self._keep(trial, origin, trial.experiment.settings, self._game_record)
+            self._keep(trial, trial.experiment.settings, self._game_record)
         self._play(self._control(trial, seed) for trial in chains for seed in trial.budget.seeds)
         for trial in chains:
-            self._keep(trial, origin, (CHAIN, CONTROL), self._game_record)
+            self._keep(trial, (CHAIN, CONTROL), self._game_record)
         self._teach(lessons)
         for trial in lessons:
-            self._keep(trial, origin, trial.experiment.languages, self._pupil_record)
+            self._keep(trial, trial.experiment.languages, self._pupil_record)
 
     def _play(self, cells: Iterable[Cell]) -> None:
         if not (cells := list(cells)):
@@ -93,7 +89,7 @@ class Lab:
         study = run_study(cells, self.archive.work, workers=self.workers, say=self.say)
         if failed := study.failed:
             raise RunError(
-                f"{len(failed)} of {len(cells)} runs failed, and the others are kept; "
+                f"{len(failed)} of {len(study.runs)} runs failed, and the others are kept; "
                 f"{failed[0].name}: {failed[0].error}"
             )
         for run in study.runs:
@@ -103,7 +99,7 @@ class Lab:
     def _control(self, trial: Trial, seed: int) -> Cell:
         """Each seed is a cell of its own, since it names the folder of its own chain."""
         chain = self._runs[trial.experiment.name, trial.preset, CHAIN, seed]
-        cell = trial.cell(CONTROL, trial.experiment.game, {"control_of": str(chain.path)})
+        cell = trial.cell(CONTROL, trial.experiment.game, {"control_of": str(chain.path.resolve())})
         return replace(cell, labels={**cell.labels, "chain": seed}, seeds=[seed])
 
     def _teach(self, lessons: Sequence[Trial]) -> None:
@@ -125,12 +121,10 @@ class Lab:
         given = {**trial.flags, "random_seed": seed}
         return enrol([language], [trial.experiment.learner], 1, self.archive.work, given)[0]
 
-    def _keep(
-        self, trial: Trial, origin: Record, cells: Iterable[str], read: Callable[..., Record]
-    ) -> None:
+    def _keep(self, trial: Trial, cells: Iterable[str], read: Callable[..., Record]) -> None:
         seeds = list(trial.budget.seeds)
         records = {name: [read(trial, name, seed) for seed in seeds] for name in cells}
-        findings = Findings(dict(trial.flags), seeds, records, self.is_quick, origin)
+        findings = Findings(dict(trial.flags), seeds, records, self.archive.is_quick, trial.origin)
         self.archive.keep(trial.experiment, trial.preset, findings)
 
     def _pupil_record(self, trial: Trial, name: str, seed: int) -> Record:
@@ -172,18 +166,3 @@ def _columns(records: Sequence[Record], figures: tuple[str, ...]) -> Record:
 
 def _short(value: Any) -> Any:
     return float(f"{value:.6g}") if isinstance(value, float) else value
-
-
-def _code() -> Record:
-    """The version, and the last commit that changed this package where git knows of one."""
-
-    def git(*arguments: str) -> str:
-        command = ["git", "-C", str(Path(egg_numerals.__file__).parent), *arguments, "--", "."]
-        try:
-            return subprocess.run(command, capture_output=True, text=True).stdout.strip()
-        except OSError:
-            return ""
-
-    commit = git("log", "-1", "--format=%h", "--abbrev=12")
-    changes = ", with changes" if commit and git("status", "--porcelain") else ""
-    return {"version": egg_numerals.__version__, "commit": commit + changes}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals.reports.tables import Estimate
@@ -12,26 +13,28 @@ from egg_numerals.reproduction.experiments import Experiment
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.studies.intervals import student_interval
 
-HOLDS, FAILS, INCONCLUSIVE, NOT_RUN = "holds", "does not hold", "inconclusive", "not run"
+HOLDS, FAILS, INCONCLUSIVE = "holds", "does not hold", "inconclusive"
+NOT_RUN, PARTLY_RUN = "not run", "partly run"
 
 
 class Evidence(NamedTuple):
-    """A figure for each seed.
+    """A figure for each seed, and whether a larger budget might move it up or down.
 
-    One that `is_rising` at the end of its budget cannot fail a rule. One that `is_censored`, since
-    a pupil never met its criterion, decides nothing.
+    It `is_void` if it describes the language of agents that did not learn their game.
     """
 
     values: NDArray
-    is_rising: bool = False
-    is_censored: bool = False
+    may_rise: bool = False
+    may_fall: bool = False
+    is_void: bool = False
 
 
 @dataclass(frozen=True)
 class Rule:
     """The mean of a figure must lie between `low` and `high`.
 
-    `measure` gets the findings of each of `experiments`.
+    `measure` gets the findings of each of `experiments`. A ratio's mean is geometric, so that
+    neither side of it is favoured.
     """
 
     figure: str
@@ -39,6 +42,7 @@ class Rule:
     measure: Callable[..., Evidence]
     low: float = -inf
     high: float = inf
+    is_ratio: bool = False
 
     @property
     def words(self) -> str:
@@ -49,21 +53,31 @@ class Rule:
         return f"{self.figure} is between {self.low:g} and {self.high:g}"
 
     def judge(self, findings: Sequence[Findings | None]) -> tuple[Estimate | None, str]:
-        """It holds if its whole 95% interval obeys, and fails if none of it does."""
+        """It holds if its whole 95% interval obeys, and fails if none of it does.
+
+        Neither is said where a larger budget might reverse it.
+        """
         if None in findings:
             return None, NOT_RUN
-        values, is_rising, is_censored = self.measure(*findings)
-        estimate = student_interval(values)
-        if is_censored:
+        values, may_rise, may_fall, is_void = self.measure(*findings)
+        if self.is_ratio:
+            estimate = Estimate(*np.exp(student_interval(np.log(values))).tolist())
+        else:
+            estimate = student_interval(values)
+        if is_void or np.isnan(estimate.low):
             return estimate, INCONCLUSIVE
-        if self.low < estimate.low and estimate.high < self.high:
-            return estimate, HOLDS
-        is_outside = estimate.high <= self.low or self.high <= estimate.low
-        return estimate, FAILS if is_outside and not is_rising else INCONCLUSIVE
+        lowest, highest = -inf if may_fall else estimate.low, inf if may_rise else estimate.high
+        if highest <= self.low or self.high <= lowest:
+            return estimate, FAILS
+        obeys = (self.low == -inf or self.low < lowest) and (
+            self.high == inf or highest < self.high
+        )
+        return estimate, HOLDS if obeys else INCONCLUSIVE
 
 
 def overall(verdicts: Sequence[str]) -> str:
     """A claim holds if all its rules do, and fails if one does."""
-    if FAILS in verdicts:
-        return FAILS
-    return verdicts[0] if len(set(verdicts)) == 1 else INCONCLUSIVE
+    for verdict in (FAILS, INCONCLUSIVE):
+        if verdict in verdicts:
+            return verdict
+    return verdicts[0] if len(set(verdicts)) == 1 else PARTLY_RUN

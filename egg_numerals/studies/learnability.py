@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -18,7 +19,7 @@ from egg_numerals.results import Record
 from egg_numerals.studies.learnability_languages import design_named, read_teachable
 from egg_numerals.studies.pool import run_jobs
 from egg_numerals.training.defaults import resolve
-from egg_numerals.training.flags import fingerprint, identity, idle_flags
+from egg_numerals.training.flags import checked, digest_of, identity, idle_flags
 from egg_numerals.training.options import MAX_LEN, MAX_VOCAB_SIZE, Options
 
 # Each learner's game and agent. Senders are the same in both games.
@@ -43,11 +44,15 @@ class Pupil:
     def path(self) -> Path:
         """Named after all that decides the curve, so that a changed command never reuses it."""
         table = hashlib.sha256(self.language.meanings.tobytes() + self.language.messages.tobytes())
-        name = fingerprint({**identity(self.options), "language": table.hexdigest()})
-        return self.folder / "pupils" / f"{self.learner}-{name}.json"
+        name = f"{self.learner}-{table.hexdigest()[:12]}-{digest_of(self.options)}"
+        return self.folder / "pupils" / f"{name}.json"
 
     def curve(self) -> list[Record]:
-        return json.loads(self.path.read_bytes())["curve"]
+        with suppress(ValueError, KeyError, TypeError):
+            curve = json.loads(self.path.read_bytes())["curve"]
+            if curve and all(point["steps"] > 0 and point["train_acc"] >= 0 for point in curve):
+                return curve
+        raise InputError(f"{self.path} is damaged: delete it, and that pupil is taught again")
 
 
 def enrol(
@@ -60,7 +65,7 @@ def enrol(
     """Plan a pupil for each language, learner and seed. `given` holds flags of the games."""
     designs = {name: design_named(name) for name in names}
     stored = {name: read_teachable(Path(name)) for name, design in designs.items() if not design}
-    given = {**_space_of(stored, given), **given}
+    given = {**_space_of(stored, given), **checked(given)}
     space, first_seed = Options("", **given).space, given.get("random_seed", 0)
     is_quick = space.size < 300 and given.get("preset") != "thesis"
     # A curve should show the language, not a schedule, and should catch a quick learner.

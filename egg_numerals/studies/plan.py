@@ -10,7 +10,7 @@ from egg_numerals.results import RunFolder
 from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.study import describe
 from egg_numerals.training.defaults import resolve
-from egg_numerals.training.flags import FLAGS, checked, fingerprint, identity, idle_flags
+from egg_numerals.training.flags import checked, digest_of, idle_flags
 from egg_numerals.training.options import Options
 
 _MAX_NAME = 80
@@ -47,7 +47,7 @@ def plan_runs(cells: Sequence[Cell], path: Path) -> Plan:
     by_digest: dict[str, Cell] = {}
     for cell in cells:
         options = _resolved(cell)
-        digest = _digest(options)
+        digest = digest_of(options)
         if (twin := by_digest.setdefault(digest, cell)) is not cell:
             raise InputError(f"{_called(twin)} and {_called(cell)} are the same run: drop one")
         idle.append(set(idle_flags(options, cell.flags)))
@@ -88,16 +88,6 @@ def _check_callback(call: str) -> None:
     from egg_numerals.launch.callback_calls import callback_factories
 
     callback_factories(call, dict.fromkeys(re.findall(r"\w+", call), lambda *_: None))
-
-
-def _digest(options: Options) -> str:
-    """Options at their fields' defaults stay out, so that a newly added one renames nothing."""
-    settings = {
-        name: value
-        for name, value in identity(options).items()
-        if name not in FLAGS or value != FLAGS[name].default
-    }
-    return fingerprint(settings)
 
 
 def _readable(cell: Cell) -> str:

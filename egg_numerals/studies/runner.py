@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from egg_numerals.errors import InputError
+from egg_numerals.files import holding
 from egg_numerals.results import RunFolder
 from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.outcomes import Outcome
@@ -85,10 +84,5 @@ def _claiming(path: Path) -> Iterator[None]:
         read_manifest(path)
     elif RunFolder(path).is_started:
         raise InputError(f"{path} is the folder of one run: choose another with --out")
-    path.mkdir(parents=True, exist_ok=True)
-    try:
-        held = FileLock(path / ".lock", blocking=False).acquire()
-    except Timeout:
-        raise InputError(f"another study is running in {path}") from None
-    with held:
+    with holding(path):
         yield

@@ -96,3 +96,13 @@ def identity(options: Options) -> dict[str, Any]:
 def fingerprint(flags: Mapping[str, Any]) -> str:
     """Return a short name that these flags, and no others, lead to."""
     return hashlib.sha256(json.dumps(flags, sort_keys=True).encode()).hexdigest()[:10]
+
+
+def digest_of(options: Options) -> str:
+    """Options at their fields' defaults stay out, so that a newly added one renames nothing."""
+    settings = {
+        name: value
+        for name, value in identity(options).items()
+        if name not in FLAGS or value != FLAGS[name].default
+    }
+    return fingerprint(settings)

@@ -8,9 +8,9 @@ import pytest
 import tiny
 
 from egg_numerals.cli import main
-from egg_numerals.reproduction import report
+from egg_numerals.reproduction import archive, report, running
+from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.experiments import EXPERIMENTS, Chains, Experiment, spend
-from egg_numerals.reproduction.findings import Archive
 from egg_numerals.reproduction.items import ITEMS
 from egg_numerals.results import RunFolder
 
@@ -66,6 +66,28 @@ def test_an_item_brings_the_languages_that_it_teaches_and_resumes(capsys):
     assert "holds a quick run" in refusal(capsys, "table_4_4", "--out", str(QUICK))
 
 
+def test_broken_off_work_keeps_its_folder_and_names_every_commit(capsys, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "_code", lambda: {"version": "1", "commit": "old"})
+        patch.setattr(running.Lab, "_keep", interrupt)
+        with pytest.raises(SystemExit):
+            reproduce("figure_4_7", "--quick")
+    assert "holds a quick run" in refusal(capsys, "figure_4_7", "--out", str(QUICK))
+    with Archive(QUICK, is_quick=True).claimed():
+        assert "another process" in refusal(capsys, "figure_4_7", "--quick")
+
+    monkeypatch.setattr(archive, "_code", lambda: {"version": "1", "commit": "new"})
+    reproduce("figure_4_7", "--quick")
+    assert stored("linear_senders")["origin"]["commit"] == "old and new"
+
+    pupil = next(QUICK.glob("work/pupils/*"))
+    pupil.write_text('{"curve": [{}]}')
+    assert f"{pupil} is damaged" in refusal(capsys, "figure_4_7", "--quick")
+
+
 def test_a_control_takes_the_steps_of_its_chain():
     reproduce("figure_4_8", "--quick")
     chains, controls = stored("linear_chains")["cells"].values()
@@ -115,7 +137,7 @@ def test_the_kept_results_had_the_full_budgets(experiment):
 def test_the_kept_tables_and_the_manual_follow_from_the_kept_results(tmp_path, monkeypatch):
     monkeypatch.setattr(report, "save_figures", lambda *_: None)
     shutil.copytree(KEPT / "data", tmp_path / "data")
-    verdicts = report.write_report(Archive(tmp_path), is_quick=False)
+    verdicts = report.write_report(Archive(tmp_path))
     for table in (KEPT / "tables").glob("*.md"):
         assert (tmp_path / "tables" / table.name).read_bytes() == table.read_bytes()
     manual = (ROOT / "docs" / "reproduction.md").read_text("utf-8")

@@ -8,6 +8,7 @@ from egg_numerals.languages import compositional, holistic
 from egg_numerals.meanings import MeaningSpace
 from egg_numerals.reproduction import published
 from egg_numerals.reproduction.claims import CLAIMS
+from egg_numerals.reproduction.experiments import SMALL_LANGUAGES
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.measures import same_concepts, topsims
 from egg_numerals.reproduction.verdicts import Evidence, Rule, overall
@@ -18,12 +19,17 @@ HOLDS, FAILS, OPEN = "holds", "does not hold", "inconclusive"
 
 
 def findings(cells):
-    return Findings({"n_kinds": 2, "max_count": 5}, [0, 1, 2], cells, False, {})
+    return Findings({"n_kinds": 2, "max_count": 5, "n_distractors": 4}, [0, 1, 2], cells, False, {})
 
 
 def verdicts(number, *found):
     [claim] = [claim for claim in CLAIMS if claim.number == number]
     return [rule.judge(found[: len(rule.experiments)])[1] for rule in claim.rules]
+
+
+def speaking(languages, accuracy=1.0):
+    seeds = [{"messages": own.messages, "final": {"train_acc": accuracy}} for own in languages]
+    return findings(dict.fromkeys(SMALL_LANGUAGES.settings, seeds))
 
 
 def pupils(*needed):
@@ -50,9 +56,14 @@ def test_the_interval_is_students(n_seeds):
         (Evidence([0.0, 0.0, 0.0]), {"low": 0}, FAILS),
         (Evidence([1.0]), {"low": 0}, OPEN),
         (Evidence([1.0, 1.1, 1.2, np.nan]), {"low": 0}, OPEN),
-        (Evidence([1.0, 1.1, 1.2], is_rising=True), {"low": 2}, OPEN),
-        (Evidence([1.0, 1.1, 1.2], is_rising=True), {"low": 0}, HOLDS),
-        (Evidence([1.0, 1.1, 1.2], is_censored=True), {"low": 0}, OPEN),
+        (Evidence([1.0, 1.1, 1.2], may_rise=True), {"low": 2}, OPEN),
+        (Evidence([1.0, 1.1, 1.2], may_rise=True), {"low": 0}, HOLDS),
+        (Evidence([1.0, 1.1, 1.2], may_rise=True), {"high": 2}, OPEN),
+        (Evidence([1.0, 1.1, 1.2], may_rise=True), {"high": 0}, FAILS),
+        (Evidence([1.0, 1.1, 1.2], may_fall=True), {"low": 0}, OPEN),
+        (Evidence([1.0, 1.1, 1.2], may_fall=True), {"low": 2}, FAILS),
+        (Evidence([1.0, 1.1, 1.2], is_void=True), {"low": 0}, OPEN),
+        (Evidence([0.25, 4.0] * 20), {"low": 1, "is_ratio": True}, OPEN),
     ],
 )
 def test_a_rule_is_judged_by_its_whole_interval(evidence, bounds, expected):
@@ -61,7 +72,8 @@ def test_a_rule_is_judged_by_its_whole_interval(evidence, bounds, expected):
 
 def test_a_claim_needs_all_its_rules():
     assert overall([HOLDS, HOLDS]) == HOLDS
-    assert overall([HOLDS, OPEN]) == overall([HOLDS, "not run"]) == OPEN
+    assert overall([HOLDS, OPEN]) == OPEN
+    assert overall([HOLDS, "not run"]) == "partly run"
     assert overall([HOLDS, OPEN, FAILS]) == FAILS
     assert overall(["not run", "not run"]) == "not run"
 
@@ -81,26 +93,37 @@ def test_claims_of_speed_point_the_way_that_their_words_do():
         sorts = {"emergent": pupils(*emergent), "compositional": pupils(*designed)}
         return findings({f"{sort} ({n})": own for sort, own in sorts.items() for n in (2, 4)})
 
-    quick, slow, never = (10, 11, 12), (30, 32, 37), (30, 32, 500)
+    quick, slow, never = (10, 11, 12), (30, 32, 37), (90, 95, 500)
     for found, expected in [
         (speeds(quick, slow), [HOLDS, FAILS, FAILS]),
         (speeds(slow, slow), [FAILS, HOLDS, FAILS]),
         (speeds(slow, quick), [FAILS, FAILS, HOLDS]),
-        (speeds(slow, never), [OPEN, OPEN, OPEN]),
+        (speeds(quick, never), [HOLDS, FAILS, FAILS]),
+        (speeds(never, never), [OPEN, OPEN, OPEN]),
     ]:
-        assert [overall(verdicts(number, found)) for number in ("5a", "5b", "5c")] == expected
+        for accuracy, due in (1.0, expected), (0.1, [OPEN] * 3):
+            small = speaking([compositional(SPACE)], accuracy)
+            assert [overall(verdicts(n, found, small)) for n in ("5a", "5b", "5c")] == due
+
+
+@pytest.mark.parametrize(("in_select", "expected"), [(0.2, FAILS), (0.9, HOLDS)])
+def test_a_language_that_stays_at_chance_has_not_transferred(in_select, expected):
+    def ending_at(**accuracies):
+        seeds = {
+            game: [{"curve": {"held_out_acc": [acc] * 4}}] * 3 for game, acc in accuracies.items()
+        }
+        return findings({f"emergent, {game}": own for game, own in seeds.items()})
+
+    select = ending_at(select=1.0, reconstruct=in_select)
+    assert verdicts("4", select, ending_at(select=0.0, reconstruct=1.0))[2] == expected
 
 
 def test_designed_languages_fail_the_claims_about_emergent_ones():
-    def speaking(languages):
-        seeds = [{"messages": language.messages} for language in languages]
-        names = "reconstruct, length 4", "select, length 4", "select, length 2"
-        return findings(dict.fromkeys(names, seeds))
-
     human = speaking([compositional(SPACE, named=True)] * 3)
     arbitrary = speaking([holistic(SPACE, seed, named=True) for seed in range(10)])
     assert verdicts("2", human) == [FAILS] * 3 + [HOLDS] * 3
     assert verdicts("2", arbitrary) == [HOLDS] * 3 + [FAILS] * 3
+    assert verdicts("2", speaking([compositional(SPACE)] * 3, accuracy=0.1)) == [OPEN] * 6
     assert verdicts("3", human) == [HOLDS] * 2
     assert verdicts("3", arbitrary) == [OPEN] * 2
 

@@ -1,0 +1,112 @@
+"""A reproduction's folder: findings small enough for git, and the work that led to them."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import egg_numerals
+from egg_numerals.errors import InputError
+from egg_numerals.files import holding, write_text
+from egg_numerals.reproduction.experiments import Experiment
+from egg_numerals.reproduction.findings import Findings
+from egg_numerals.results import FORMAT, Record
+from egg_numerals.training.presets import PRESETS
+
+_OWN_FILES = {"data", "figures", "report.html", "tables", "work"}
+_SCALES = {False: "full", True: "quick"}
+
+
+@dataclass(frozen=True)
+class Archive:
+    """The report is drawn from the findings alone."""
+
+    folder: Path
+    is_quick: bool = False
+
+    @property
+    def work(self) -> Path:
+        """Where the runs and the pupils are, for a resume. It is large, and safe to delete."""
+        return self.folder / "work"
+
+    def of(self, experiment: Experiment) -> dict[str, Findings]:
+        """Return an experiment's findings, by the presets under which it has been run."""
+        paths = {preset: self._path(experiment, preset) for preset in PRESETS}
+        return {preset: _read(path) for preset, path in paths.items() if path.exists()}
+
+    def check(self, must_hold_some: bool = False) -> None:
+        """Refuse a folder that is something else's, or would mix quick results with full ones."""
+        if self.folder.is_file():
+            raise InputError(f"{self.folder} is a file, and a reproduction needs a folder")
+        stored = [_read(path) for path in self.folder.glob("data/*-*.json")]
+        other = _SCALES[not self.is_quick]
+        if (self.work / other).exists() or any(f.is_quick != self.is_quick for f in stored):
+            advice = "leave out" if self.is_quick else "give"
+            raise InputError(
+                f"{self.folder} holds a {other} run: {advice} --quick, or choose another folder"
+            )
+        if must_hold_some and not stored:
+            raise InputError(f"{self.folder} holds no results yet")
+        names = {path.name for path in self.folder.glob("*")}
+        if not stored and names and (names - _OWN_FILES or not names & {"data", "work"}):
+            raise InputError(f"{self.folder} holds other files: choose another folder with --out")
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Hold the folder, and mark it as a quick run's or a full one's."""
+        with holding(self.work / _SCALES[self.is_quick]):
+            yield
+
+    def begin(self, experiment: Experiment, preset: str, command: str) -> Record:
+        """Return the origin of an experiment's work, with every commit that had a hand in it."""
+        path = self.work / _SCALES[self.is_quick] / self._path(experiment, preset).name
+        now = {"command": command, "date": date.today().isoformat(), **_code()}
+        origin = json.loads(path.read_bytes()) if path.exists() else now
+        if now["commit"] not in origin["commit"].split(" and "):
+            origin["commit"] += f" and {now['commit']}"
+        write_text(path, json.dumps(origin))
+        return origin
+
+    def keep(self, experiment: Experiment, preset: str, findings: Findings) -> None:
+        """Store findings. If the same ones are there already, they keep their origin."""
+        old = self.of(experiment).get(preset)
+        if old and (old.flags, old.cells) == (findings.flags, findings.cells):
+            return
+        path = self._path(experiment, preset)
+        path.parent.mkdir(exist_ok=True)
+        stored = {"format": FORMAT, **asdict(findings)}
+        write_text(path, json.dumps(stored, separators=(",", ":")) + "\n")
+
+    def _path(self, experiment: Experiment, preset: str) -> Path:
+        return self.folder / "data" / f"{experiment.name}-{preset}.json"
+
+
+def _read(path: Path) -> Findings:
+    try:
+        stored: Any = json.loads(path.read_bytes())
+        if (found := stored.pop("format")) != FORMAT:
+            raise ValueError(f"its format is {found!r}, not {FORMAT}")
+        if not all(stored[part] for part in ("flags", "seeds", "cells", "origin")):
+            raise ValueError("a part of it is empty")
+        return Findings(**stored)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is damaged ({error}): delete it, and run its item") from None
+
+
+def _code() -> Record:
+    """The version, and the last commit that changed this package where git knows of one."""
+
+    def git(*arguments: str) -> str:
+        command = ["git", "-C", str(Path(egg_numerals.__file__).parent), *arguments, "--", "."]
+        try:
+            return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+        except OSError:
+            return ""
+
+    commit = git("log", "-1", "--format=%h", "--abbrev=12")
+    changes = ", with changes" if commit and git("status", "--porcelain") else ""
+    return {"version": egg_numerals.__version__, "commit": commit + changes}
