@@ -1,7 +1,7 @@
 """The run folder: its format, writing and reading. docs/run-format.md describes the files."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from egg_numerals.errors import InputError
 from egg_numerals.files import write_text
 from egg_numerals.languages import Language, read_table, write_table
+from egg_numerals.meanings import MeaningSpace
 
 FORMAT = 1
 FILES = (
@@ -22,6 +23,16 @@ FILES = (
 )
 
 Record = dict[str, Any]
+
+# What readers rely on. A file that lacks one of these is damaged.
+_CONFIG = {"given": list, "engine": str, "versions": dict}
+_OPTIONS = {
+    **dict.fromkeys(("game", "representation", "estimator", "split"), str),
+    **dict.fromkeys(("n_kinds", "max_count", "n_distractors", "random_seed"), int),
+    **dict.fromkeys(("batches_per_epoch", "update_freq", "n_generations"), int),
+}
+_RECORD = {"mode": str, "phase": str, "generation": int, "epoch": int, "steps": int}
+_SUMMARY = {"steps": int, "train_acc": float, "topsim": dict | None}
 
 
 @dataclass(frozen=True)
@@ -62,7 +73,7 @@ class RunFolder:
         if not self.is_started:
             raise InputError(f"{self.path} is not a run folder: it has no config.json")
         path = self.path / "config.json"
-        config = _parse(path.read_bytes(), str(path))
+        config = _parse(path.read_bytes(), path)
         if "format" not in config or not isinstance(config.get("options"), dict):
             raise InputError(f"{path} is not the config of a run: it lacks `format` or `options`")
         if config["format"] != FORMAT:
@@ -70,18 +81,19 @@ class RunFolder:
                 f"{path} has format {config['format']!r}, and this version reads format {FORMAT}: "
                 "upgrade egg_numerals"
             )
-        return config
+        _checked(config["options"], _OPTIONS, path)
+        return _checked(config, _CONFIG, path)
 
     def records(self) -> list[Record]:
         path = self.path / "metrics.jsonl"
         lines = path.read_bytes().splitlines() if path.exists() else []
-        return [_parse(line, f"{path}, line {number}") for number, line in enumerate(lines, 1)]
+        return [_parse(line, f"{path}, line {n}", _RECORD) for n, line in enumerate(lines, 1)]
 
     def summary(self) -> Record:
         if not self.is_finished:
             raise InputError(f"{self.path} has not finished: run its command again to resume it")
         path = self.path / "summary.json"
-        return _parse(path.read_bytes(), str(path))
+        return _parse(path.read_bytes(), path, _SUMMARY)
 
     def existing_language_path(self, generation: int | None = None) -> Path:
         """Like `language_path`, with an error that says why a language is not there."""
@@ -93,7 +105,15 @@ class RunFolder:
         return path
 
     def language(self, generation: int | None = None) -> Language:
-        return read_table(self.existing_language_path(generation), symbols="spaces")
+        path = self.existing_language_path(generation)
+        return self.whole(read_table(path, symbols="spaces"), path)
+
+    def whole(self, language: Language, path: Path) -> Language:
+        """Refuse a language that was read from a file of this run's that is cut off."""
+        options = self.config()["options"]
+        if len(language) != (size := MeaningSpace(options["n_kinds"], options["max_count"]).size):
+            raise InputError(f"{path} is damaged: it has {len(language):,} of {size:,} meanings")
+        return language
 
     def write_config(self, options: Record, **about: Any) -> None:
         config = {"format": FORMAT, "options": options, **about}
@@ -116,13 +136,20 @@ def _dump(record: Record, indent: int | None = None) -> str:
     return json.dumps(record, indent=indent) + "\n"
 
 
-def _parse(text: bytes, place: str) -> Record:
+def _parse(text: bytes, place: object, shape: Mapping[str, Any] = {}) -> Record:
     try:
         record = json.loads(text)
     except ValueError as error:
         raise InputError(f"{place} is damaged: {error}") from None
     if not isinstance(record, dict):
         raise InputError(f"{place} is damaged: expected a JSON object")
+    return _checked(record, shape, place)
+
+
+def _checked(record: Record, shape: Mapping[str, Any], place: object) -> Record:
+    for name, kind in shape.items():
+        if not isinstance(record.get(name, ...), kind):
+            raise InputError(f"{place} is damaged: `{name}` is missing, or of the wrong type")
     return record
 
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -149,7 +150,7 @@ def test_an_estimate_and_a_subsample_say_so(analyze, tmp_path):
 def test_a_run_reads_back_as_written(analyze, tmp_path):
     counts = COUNTS.numpy()
     write_table(Language(counts, np.arange(10, 45)[:, None]), tmp_path / "language.csv")
-    (tmp_path / "config.json").write_text('{"format": 1, "options": {}}')
+    shutil.copy(Path(__file__).parent / "data/format_1/finished/config.json", tmp_path)
     for source in (tmp_path, tmp_path / "language.csv"):
         report = analyze(source, "--json")
         assert (report["n_symbols"], report["max_length"]) == (35, 1)

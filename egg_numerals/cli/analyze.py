@@ -64,7 +64,8 @@ def read_language(args: argparse.Namespace) -> Language:
     """Read the source in whichever form it has."""
     path = args.source
     if path.is_dir():
-        language = _read_table(RunFolder(path).existing_language_path(), args)
+        table = RunFolder(path).existing_language_path()
+        language = RunFolder(path).whole(_read_table(table, args), table)
     elif path.is_file() and _is_saved_by_torch(path):
         language = _read_interaction(path, args)
     else:

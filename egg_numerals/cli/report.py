@@ -5,6 +5,7 @@ from pathlib import Path
 
 from egg_numerals.cli import table_flags
 from egg_numerals.errors import InputError
+from egg_numerals.files import make_folder
 from egg_numerals.languages import Language, read_table
 from egg_numerals.languages.grouped_tables import read_languages
 from egg_numerals.languages.grouping import row_ids
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
         page = study_page(read_study(args.source), beside)
     if beside and "economy" not in page.figures():
         raise InputError(f"--beside has nothing to stand beside: {args.source} holds no language")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     page.write(path)
     print(path, flush=True)
     if page.figures() and not args.no_figures:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from egg_numerals.errors import InputError, RunError
+from egg_numerals.files import make_folder
 from egg_numerals.reports.text import say
 from egg_numerals.studies.grids import DEFAULT_SEEDS, read_grid
 from egg_numerals.training.options import GAMES
@@ -82,7 +83,7 @@ def _run_grid(args: argparse.Namespace) -> None:
 def _summarise(study: "Study", folder: Path, args: argparse.Namespace) -> None:
     from egg_numerals.studies.summary import mean_table, write_results
 
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     write_results(study, folder / "results.csv")
     table = mean_table(study, args.figures.replace(",", " ").split() if args.figures else ())
     table.save(folder / "table")

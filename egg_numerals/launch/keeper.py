@@ -11,8 +11,10 @@ from egg_numerals import engine
 from egg_numerals.errors import InputError
 from egg_numerals.files import holding
 from egg_numerals.launch.display import Display
-from egg_numerals.launch.egg_files import Snapshots, Tensorboard, split_of, starting_point
 from egg_numerals.launch.placement import Placement
+from egg_numerals.launch.snapshots import Snapshots
+from egg_numerals.launch.starting_point import split_of, starting_point
+from egg_numerals.launch.tensorboard_log import Tensorboard
 from egg_numerals.results import Record, RunFolder
 from egg_numerals.training.checkpoints import Checkpoint
 from egg_numerals.training.coach import Coach

@@ -30,10 +30,6 @@ class Score:
         except Undefined as undefined:
             return cls(None, reason=str(undefined))
 
-    @property
-    def is_estimate(self) -> bool:
-        return self.interval is not None
-
     def __float__(self) -> float:
         return math.nan if self.value is None else self.value
 

@@ -18,8 +18,6 @@ from egg_numerals.files import replacing
 from egg_numerals.reports.charts import Chart, Series
 from egg_numerals.reports.text import printable
 
-__all__ = ["Chart", "Series", "draw", "paper_figure", "save_charts"]
-
 _PANEL_INCHES = 4.2, 3.0
 _LEGEND_LINE_INCHES = 0.18
 _TITLE_CHARACTERS, _NAME_CHARACTERS = 46, 56

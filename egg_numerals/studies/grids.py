@@ -53,7 +53,8 @@ def read_flag(argument: str) -> tuple[str, Any]:
 
 
 def label_of(value: Any) -> Label:
-    return ", ".join(value) if isinstance(value, tuple | list) else value  # As of --callback.
+    """A list, as of --callback, becomes one text."""
+    return ", ".join(map(str, value)) if isinstance(value, tuple | list) else value
 
 
 def absent_label(name: str) -> Label:

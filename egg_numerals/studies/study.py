@@ -102,6 +102,10 @@ def read_manifest(path: Path) -> Study:
         manifest = json.loads((path / MANIFEST).read_bytes())
         if manifest["format"] != FORMAT:
             raise ValueError(f"its format is {manifest['format']!r}, not {FORMAT}")
+        for run in manifest["runs"]:
+            labels = dict(run["labels"]).values()
+            if not isinstance(run["seed"], int) or not all(isinstance(x, Label) for x in labels):
+                raise ValueError("a seed or a label is of the wrong type")
         runs = [
             Run.read(
                 dict(run["labels"]), run["seed"], RunFolder(path / run["folder"]), run["error"]
@@ -109,5 +113,8 @@ def read_manifest(path: Path) -> Study:
             for run in manifest["runs"]
         ]
     except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path / MANIFEST} is not the run list of a study: {error}") from None
+        raise InputError(
+            f"{path / MANIFEST} is not the run list of a study ({error}): if it was one, delete "
+            "it and run the grid again, which finds the finished runs"
+        ) from None
     return Study(path, runs)

@@ -64,7 +64,7 @@ def test_the_histogram_agrees_with_the_oracle_across_blocks(monkeypatch):
     assert list(scores) == ["hamming+edit", "hamming+bleu", "euclidean+edit", "euclidean+bleu"]
     for name, score in scores.items():
         expected = oracle.topsim(language.meanings, language.messages.tolist(), *name.split("+"))
-        assert (score.value, score.is_estimate) == (pytest.approx(expected, abs=1e-10), False)
+        assert (score.value, score.interval) == (pytest.approx(expected, abs=1e-10), None)
 
 
 @pytest.mark.parametrize("distance", ["hamming", "euclidean"])
@@ -189,7 +189,7 @@ def test_50_000_meanings_get_an_estimate_in_bounded_memory():
     score = topsim_score(language.meanings, language.messages)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert score.is_estimate
+    assert score.interval is not None
     assert peak < 50e6
 
 

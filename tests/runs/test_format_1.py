@@ -40,3 +40,29 @@ def test_it_is_analysed_and_reported(tmp_path, capsys):
     )
     cli.main(["report", str(FINISHED.path), "--out", str(tmp_path), "--no_figures"])
     assert "<svg" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def changed(**parts):
+    return lambda text: json.dumps(json.loads(text) | parts)
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "damage"),
+    [
+        ("report", "config.json", changed(options={})),
+        ("report", "config.json", changed(given=3)),
+        ("report", "summary.json", changed(topsim=3)),
+        ("report", "summary.json", lambda _: "{}"),
+        ("report", "metrics.jsonl", lambda _: "{}\n"),
+        ("report", "language.csv", lambda text: "".join(text.splitlines(True)[:2])),
+        ("analyze", "language.csv", lambda text: "".join(text.splitlines(True)[:15])),
+    ],
+)
+def test_a_damaged_file_is_named(tmp_path, capsys, command, name, damage):
+    path = shutil.copytree(FINISHED.path, tmp_path / "run") / name
+    path.write_text(damage(path.read_text()))
+    with pytest.raises(SystemExit, match="2"):
+        cli.main([command, str(path.parent)])
+    error = capsys.readouterr().err
+    assert str(path) in error
+    assert "is damaged" in error

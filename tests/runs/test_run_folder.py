@@ -2,6 +2,7 @@ import csv
 import gc
 import json
 import os
+from pathlib import Path
 
 import pytest
 import tiny
@@ -102,7 +103,7 @@ def test_opening_a_run_imports_none_of_the_callbacks_that_it_names(tmp_path):
     folder = tiny.run(tmp_path / "run")
     marker = tmp_path / "marker"
     options = folder.config()["options"] | {"callback": [f"os.mkdir({str(marker)!r})"]}
-    folder.write_config(options)
+    folder.write_config(**folder.config() | {"options": options})
     assert isinstance(load_game(folder.path), agents.SignallingGame)
     (folder.path / "summary.json").unlink()
     with pytest.raises(InputError, match="--callback"):
@@ -144,6 +145,9 @@ def test_a_folder_that_is_in_use_is_refused(tmp_path):
     assert not RunFolder(tmp_path).is_started
 
 
+CONFIG = (Path(__file__).parents[1] / "data/format_1/finished/config.json").read_text()
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [
@@ -151,8 +155,9 @@ def test_a_folder_that_is_in_use_is_refused(tmp_path):
         ("[1]", "damaged"),
         ('{"name": "mine"}', "not the config of a run"),
         ('{"format": 2, "options": {}}', "has format 2"),
-        ('{"format": 1, "options": {"max_len": "x"}}', "damaged: --max_len"),
+        (CONFIG.replace('"max_len": 3', '"max_len": "x"'), "damaged: --max_len"),
     ],
+    ids=["empty", "a list", "another's", "a later format", "a bad option"],
 )
 def test_a_config_that_cannot_be_read_is_named(tmp_path, text, named):
     (tmp_path / "config.json").write_text(text)

@@ -121,7 +121,7 @@ def test_other_files_are_never_overwritten(tmp_path, name):
 def test_a_running_study_keeps_its_folder(out, tmp_path, capsys):
     with FileLock(out / ".lock"):
         assert study(write_grid(tmp_path), "--out", out) == 2
-    assert "another study is running" in capsys.readouterr().err
+    assert "another process is running" in capsys.readouterr().err
 
 
 def test_a_folder_of_plain_runs_is_grouped_by_what_varies(finished, out):

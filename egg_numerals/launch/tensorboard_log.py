@@ -1,0 +1,36 @@
+"""One TensorBoard log for a run, however many Trainers it has."""
+
+from contextlib import ExitStack
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from egg_numerals.errors import InputError
+from egg_numerals.results import Record, egg_mode, flatten
+from egg_numerals.training.options import Options
+
+
+class Tensorboard:
+    """`--tensorboard`, with EGG's tags, and epochs of play over all generations as the axis."""
+
+    def __init__(self, options: Options, epochs_played: int, closing: ExitStack) -> None:
+        if options.tensorboard and not find_spec("tensorboard"):
+            raise InputError("--tensorboard needs the package tensorboard: pip install tensorboard")
+        self.options, self._resumed_at, self._closing = options, epochs_played, closing
+
+    @cached_property
+    def writer(self) -> Any:
+        from torch.utils.tensorboard import SummaryWriter
+
+        run, shared = Path(self.options.run_dir).resolve(), self.options.tensorboard_dir
+        folder = Path(shared) / run.name if shared else run / "tensorboard"
+        return self._closing.enter_context(SummaryWriter(folder, purge_step=self._resumed_at + 1))
+
+    def add(self, record: Record, epochs_played: int) -> None:
+        if not self.options.tensorboard or record["phase"] != "play":
+            return
+        group = egg_mode(record)
+        for name, value in flatten(record).items():
+            if isinstance(value, float):
+                self.writer.add_scalar(f"{group}/{name}", value, epochs_played)
