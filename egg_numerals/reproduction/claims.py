@@ -110,7 +110,7 @@ def _steps_ratio(learners: str, cells: tuple[str, str], **bounds: Any) -> Rule:
 
     def measure(found: Findings, small: Findings) -> Evidence:
         steps, has_reached = found.steps_to(cells, teaching.criterion)
-        may_rise, may_fall = ~has_reached.all(axis=1)
+        may_rise, may_fall = (not own.all() for own in has_reached)
         is_void = _teaches_unlearnt(small, teaching, cells)
         return Evidence(steps[0] / steps[1], may_rise, may_fall, is_void)
 
