@@ -18,6 +18,7 @@ COMMANDS = (
     f"{RECONSTRUCT} {SMALL} {SEED}",
     f"{SELECT} --vocab_size 10 --max_len 6 --run_dir usual {SEED}",
     f"{RECONSTRUCT} --n_kinds 4 --max_len 8 {SEED}",
+    f"{RECONSTRUCT} --n_kinds 4 --max_len 8 --stop_acc 0.99 --threads 2 {SEED}",
     f"{SELECT} --representation linear --n_kinds 2 --max_count 8 --vocab_size 9 --max_len 2 "
     f"--split none --n_generations 50 --run_dir chain {SEED}",
     f"{SELECT} --n_kinds 5 --max_len 8 --n_epochs 1 --run_dir large {SEED}",

@@ -99,7 +99,7 @@ def compare_time_to_accuracy(checkout: Path | None, trains_author: bool) -> None
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--author", type=Path, help="a checkout of EmergentNumerals at f794932")
-    parser.add_argument("--train_author", action="store_true", help="takes some 20 minutes")
+    parser.add_argument("--train_author", action="store_true", help="takes over half an hour")
     parser.add_argument("--threads", type=int, default=2, help="for the steps")
     args = parser.parse_args()
     print(f"Engine: {engine.NAME}")

@@ -44,5 +44,8 @@ def run(args: argparse.Namespace) -> None:
             words = ["python -m egg_numerals reproduce", *args.items, *["--quick"] * args.quick]
             lab = Lab(archive, " ".join(words), args.workers, say)
             lab.run(each for name in args.items or ITEMS for each in ITEMS[name].experiments)
-        print(write_report(archive).text(), end="", flush=True)
+        verdicts = write_report(archive)
+    for number, claim, tuned, thesis in verdicts.rows:
+        print(f"{number:<3}{claim}\n   tuned: {tuned}; thesis preset: {thesis}")
+    print(verdicts.caption, flush=True)
     say(f"wrote {archive.folder / 'report.html'}, with tables/ and figures/ beside it")

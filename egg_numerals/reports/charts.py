@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Literal
 
 import numpy as np
@@ -89,7 +90,8 @@ class Chart:
     def legend_columns(self) -> int:
         names = [series.name for series in self.series if series.name]
         fitting = _LEGEND_CHARACTERS // (max(map(len, names), default=0) + 7)
-        return max(1, min(fitting, len(names)))
+        n_rows = max(1, ceil(len(names) / max(fitting, 1)))
+        return max(1, ceil(len(names) / n_rows))
 
     @property
     def band_opacity(self) -> float:

@@ -30,6 +30,7 @@ _COLOURS = {
     "seq2seq": COLOURS[7],
     "set2seq": COLOURS[7],
 }
+_FALLING_COLOURS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#d4b400")
 
 
 def generalisation(name: str, theirs: Mapping[str, float], by_preset: ByPreset) -> Section:
@@ -117,7 +118,10 @@ def linear_chains(by_preset: ByPreset) -> Section:
     bands = [name for name in found.cells[CHAIN][0]["curve"] if name.startswith(prefix)][::-1]
     charts = [
         Chart(
-            [_series(found, cell, band, band.removeprefix(prefix)) for band in bands],
+            [
+                replace(_series(found, cell, band, band.removeprefix(prefix)), colour=colour)
+                for band, colour in zip(bands, _FALLING_COLOURS, strict=True)
+            ],
             "generation",
             "probability of the topsim band",
             cell.capitalize(),
@@ -176,8 +180,13 @@ def _speed_table(
         speeds = found.steps_to(found.cells, teaching.criterion)
         for cell, steps, has_reached in zip(found.cells, *speeds, strict=True):
             reached = f"{has_reached.sum()} of {len(steps)}"
-            finals = [found.curves(cell, name)[:, -1] for name in ("train_acc", "train_loss")]
-            ours: list[Cell] = [mean_interval(steps), reached, *map(mean_interval, finals)]
+            acc, loss = (found.curves(cell, name)[:, -1] for name in ("train_acc", "train_loss"))
+            ours: list[Cell] = [
+                mean_interval(steps),
+                reached,
+                mean_interval(acc),
+                f"{loss.mean():.2g}",
+            ]
             printed = str(theirs.get(cell, ""))
             rows.append(
                 [PRESET_NAMES[preset], cell, printed, *ours, at_cap(found, cell, "train_acc")]
