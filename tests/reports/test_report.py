@@ -49,7 +49,7 @@ def folder(chains, tmp_path):
         ("set_select", {"n_kinds": 1, "max_count": 2, "split": "none"}, LEARNT | SPOKEN),
         ("set_select", {"variable_length": True, "vocab_size": 2, "max_len": 1}, LEARNT | SPOKEN),
         ("set_select", {"representation": "image", "max_count": 3}, LEARNT | SPOKEN),
-        ("set_select", {"validation_freq": 0}, SPOKEN | {"accuracy_by_count"}),
+        ("set_select", {"validation_freq": 0}, LEARNT | SPOKEN),
         ("set_select", tiny.CHAIN | {"control": True}, LEARNT | SPOKEN | CHAINED),
     ],
 )
@@ -118,12 +118,12 @@ def test_other_languages_stand_beside_ours(folder, tmp_path):
 
 
 def test_figures_are_saved_as_png_and_pdf(tmp_path):
-    folder = tiny.run(tmp_path / "run", max_count=3, validation_freq=0)
+    folder = tiny.run(tmp_path / "run", max_count=3)
     report(folder.path, "--out", tmp_path / "paper")
     saved = {path.name: path.read_bytes()[:4] for path in tmp_path.glob("paper/report-figures/*")}
     assert saved == {
         f"{name}.{kind}": start
-        for name in SPOKEN | {"accuracy_by_count"}
+        for name in LEARNT | SPOKEN
         for kind, start in (("png", b"\x89PNG"), ("pdf", b"%PDF"))
     }
 
