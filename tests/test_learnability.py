@@ -10,6 +10,7 @@ from egg_numerals.studies import learnability
 from egg_numerals.studies.learnability_languages import design_named, object_lists
 from egg_numerals.studies.learnability_results import criterion_table
 from egg_numerals.training.defaults import resolve
+from egg_numerals.training.experiment import Experiment
 from egg_numerals.training.teaching import teach
 
 SPACE = MeaningSpace(2, 5)
@@ -36,6 +37,21 @@ def test_a_compositional_language_generalises_and_a_holistic_one_cannot(learner,
     assert structured["train_acc"] > 0.95
     assert structured["held_out_acc"] > 0.6
     assert random["held_out_acc"] < 0.35
+
+
+def test_a_pupil_does_not_start_as_the_inventor_with_its_seed_did(tmp_path, monkeypatch):
+    born, make = [], Experiment.make_encoder
+
+    def watched(experiment):
+        encoder = make(experiment)
+        born.append(encoder.cell.weight_ih.tolist())
+        return encoder
+
+    monkeypatch.setattr(Experiment, "make_encoder", watched)
+    language = tiny.run(tmp_path).language()
+    teach(language, "sender", resolve("set_select", tiny.TINY))
+    *pair, pupil = born
+    assert pupil not in pair
 
 
 def test_the_upper_bound_speaks_in_sorted_objects():

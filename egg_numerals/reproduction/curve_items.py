@@ -11,12 +11,11 @@ from egg_numerals.reproduction.experiments import CHAIN, Teaching
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.wording import PRESET_NAMES, ByPreset, at_cap, effort
 from egg_numerals.studies.intervals import mean_interval
+from egg_numerals.studies.learnability_results import AXES, LEARNER_TITLES
 
 _SHARE = 0.0, 1.0
 _AXES = {
-    "train_loss": "training loss",
-    "train_acc": "training accuracy",
-    "held_out_acc": "held-out accuracy",
+    **AXES,
     "topsim.hamming+edit": "topsim (Hamming, edit)",
     "topsim.euclidean+edit": "topsim (Euclidean, edit)",
 }
@@ -57,7 +56,7 @@ def learning_speed(
     name: str, teaching: Teaching, theirs: Mapping[str, float | str], by_preset: ByPreset
 ) -> Section:
     charts = [
-        _chart(found, figure, PRESET_NAMES[preset].capitalize())
+        _chart(found, figure, f"{LEARNER_TITLES[teaching.learner]}s, {PRESET_NAMES[preset]}")
         for preset, found in by_preset.items()
         for figure in ("train_acc", "train_loss")
     ]

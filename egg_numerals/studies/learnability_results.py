@@ -18,12 +18,12 @@ Curve = list[Record]
 # By learner, then by language, then by seed.
 Curves = dict[str, dict[str, dict[int, Curve]]]
 
-_PANELS = {
+AXES = {
     "train_loss": "training loss",
     "train_acc": "training accuracy",
     "held_out_acc": "held-out accuracy",
 }
-_LEARNER_TITLES = {
+LEARNER_TITLES = {
     "select": "Set-Select receiver",
     "reconstruct": "Set-Reconstruct receiver",
     "sender": "Sender",
@@ -48,11 +48,11 @@ def criterion_table(curves: Curves, criterion: float) -> Table:
             ends = [curve[-1] for curve in seeds.values()]
             reached = [steps_to(criterion, curve) for curve in seeds.values()]
             steps = [own or end["steps"] for own, end in zip(reached, ends, strict=True)]
-            finals = [mean_interval([end.get(figure) for end in ends]) for figure in _PANELS]
+            finals = [mean_interval([end.get(figure) for end in ends]) for figure in AXES]
             n_reached = sum(own is not None for own in reached)
             rows.append([learner, name, f"{n_reached}/{len(seeds)}", mean_interval(steps), *finals])
     return Table(
-        ["learner", "language", "reached", f"steps to {criterion:g}", *_PANELS.values()],
+        ["learner", "language", "reached", f"steps to {criterion:g}", *AXES.values()],
         rows,
         "Means over seeds, with 95% bootstrap intervals. A seed that never reached the criterion "
         "counts with all its steps, so that row's mean is a lower bound.",
@@ -71,7 +71,7 @@ def save_curves(curves: Curves, folder: Path) -> None:
     header = list(dict.fromkeys(name for point in points for name in point))
     write_csv(folder / "curves.csv", [header, *(map(point.get, header) for point in points)])
     for learner, languages in curves.items():
-        charts = [_chart(languages, figure, _LEARNER_TITLES[learner]) for figure in _PANELS]
+        charts = [_chart(languages, figure, LEARNER_TITLES[learner]) for figure in AXES]
         save_charts([chart for chart in charts if chart.series], folder / learner, len(charts))
 
 
@@ -82,4 +82,4 @@ def _chart(languages: dict[str, dict[int, Curve]], figure: str, title: str) -> C
 
     means = [mean_series(name, [*map(series, seeds.values())]) for name, seeds in languages.items()]
     limits = (0, 1) if figure.endswith("acc") else None
-    return Chart(means, "steps", _PANELS[figure], title, limits).without_empty_series()
+    return Chart(means, "steps", AXES[figure], title, limits).without_empty_series()

@@ -32,7 +32,8 @@ def teach(language: Language, agent: str, options: Options) -> list[Record]:
     phase, coach = experiment.play_phase(), Coach(options.random_seed)
     phrasebook = Phrasebook(meanings, symbols, variable_length)
 
-    coach.reseed("birth")
+    # Not the draws of a game with this seed, or the language's inventor would be its own pupil.
+    coach.reseed("pupil")
     lesson: nn.Module
     if agent == "sender":
         deal: data.Deal = phrasebook.example
