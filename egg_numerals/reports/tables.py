@@ -80,7 +80,9 @@ class Table:
         if value is None or not isfinite(value):
             return MISSING
         digits = 0 if isinstance(value, int) or abs(size) >= 100 else self.digits
-        digits += value < 1 == round(value, digits)  # Just short of 1 must not show as 1.
+        if value < 1 == round(value, digits):  # Just short of 1 must not show as 1.
+            digits += 1
+            value = min(value, 1 - 10**-digits)
         return f"{round(value, digits) + 0.0:.{digits}f}"  # Adding 0 turns -0 into 0.
 
     def _padded(self, escape: Callable[[str], str], minus: str = "-") -> list[list[str]]:

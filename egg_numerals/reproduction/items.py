@@ -68,9 +68,10 @@ _ITEMS = (
         "new Set-Reconstruct receivers on unseen sets",
         of.RECONSTRUCT_TRANSFER,
         published.FIGURE_4_1,
-        "Accuracy is of whole sequences. For the Set-Reconstruct language, the thesis's figure "
-        "ends at 0.90 and that of an earlier draft at 0.60. The plotting script in the author's "
-        "repository (commit 6dcd143) adds 0.3 to this curve.",
+        "Accuracy and loss are of free-running decoding, so the loss can rise where nothing is "
+        "learnt. Accuracy is of whole sequences. For the Set-Reconstruct language, the thesis's "
+        "figure ends at 0.90 and that of an earlier draft at 0.60. The plotting script in the "
+        "author's repository (commit 6dcd143) adds 0.3 to this curve.",
     ),
     _transfer(
         "figure_4_2",
