@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from egg_numerals.errors import RunError
+from egg_numerals.meanings import MeaningSpace
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.experiments import (
     CHAIN,
@@ -43,6 +44,9 @@ class Trial(NamedTuple):
     def flags(self) -> Flags:
         return {**self.experiment.flags, "preset": self.preset, **self.budget.flags}
 
+    def key(self, name: str, seed: int) -> tuple:
+        return self.experiment.name, self.preset, name, seed
+
     def cell(self, name: str, game: str, flags: Flags) -> Cell:
         labels = {"experiment": self.experiment.name, "preset": self.preset, "cell": name}
         return Cell(game, {**self.flags, **flags}, labels, self.budget.seeds)
@@ -57,6 +61,7 @@ class Lab:
     workers: int | None = None
     say: Callable[[str], None] = lambda _: None
     _runs: dict[tuple, Any] = field(default_factory=dict)
+    _pupils: dict[tuple, Pupil] = field(default_factory=dict)
 
     def run(self, experiments: Iterable[Experiment]) -> None:
         """Run these, and the games whose languages they teach, and keep the findings."""
@@ -98,22 +103,22 @@ class Lab:
 
     def _control(self, trial: Trial, seed: int) -> Cell:
         """Each seed is a cell of its own, since it names the folder of its own chain."""
-        chain = self._runs[trial.experiment.name, trial.preset, CHAIN, seed]
+        chain = self._runs[trial.key(CHAIN, seed)]
         cell = trial.cell(CONTROL, trial.experiment.game, {"control_of": str(chain.path.resolve())})
         return replace(cell, labels={**cell.labels, "chain": seed}, seeds=[seed])
 
     def _teach(self, lessons: Sequence[Trial]) -> None:
-        pupils = [
-            self._pupil(trial, name, seed)
+        self._pupils = {
+            trial.key(name, seed): self._enrol(trial, name, seed)
             for trial in lessons
             for name in trial.experiment.languages
             for seed in trial.budget.seeds
-        ]
-        if pupils:
+        }
+        if pupils := list(self._pupils.values()):
             self.say(f"{len(pupils):,} pupils in {self.archive.work}")
             teach_all(pupils, self.workers)
 
-    def _pupil(self, trial: Trial, name: str, seed: int) -> Pupil:
+    def _enrol(self, trial: Trial, name: str, seed: int) -> Pupil:
         language = trial.experiment.languages[name]
         if isinstance(language, Emergent):
             run = self._runs[language.source.name, trial.preset, language.setting, seed]
@@ -128,11 +133,11 @@ class Lab:
         self.archive.keep(trial.experiment, trial.preset, findings)
 
     def _pupil_record(self, trial: Trial, name: str, seed: int) -> Record:
-        curve = self._pupil(trial, name, seed).curve()
+        curve = self._pupils[trial.key(name, seed)].curve()
         return {"curve": _columns(curve, ("steps", "train_loss", "train_acc", "held_out_acc"))}
 
     def _game_record(self, trial: Trial, name: str, seed: int) -> Record:
-        run = self._runs[trial.experiment.name, trial.preset, name, seed]
+        run = self._runs[trial.key(name, seed)]
         summary, records = flatten(run.summary()), run.records()
         if isinstance(trial.experiment, Chains):
             curve = _columns([r for r in records if r["mode"] == "language"], _BY_GENERATION)
@@ -140,7 +145,7 @@ class Lab:
             curve = _columns([r for r in records if r["mode"] == "validation"], ("steps", "acc"))
         final = {name: _short(summary[name]) for name in _FINAL if name in summary}
         record = {"engine": summary["engine"], "final": final, "curve": curve}
-        if (trial.flags["max_count"] + 1) ** trial.flags["n_kinds"] <= _MAX_KEPT_MESSAGES:
+        if MeaningSpace(trial.flags["n_kinds"], trial.flags["max_count"]).size < _MAX_KEPT_MESSAGES:
             record["messages"] = [list(map(int, text.split())) for text in run.language().spelled()]
         return record
 
