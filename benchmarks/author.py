@@ -1,88 +1,105 @@
-"""Drive the thesis author's own training step, from a checkout of EmergentNumerals (f794932).
+"""The thesis author's own model and training step, from a checkout of EmergentNumerals (f794932).
 
-That code keeps its options in a global that is filled on import, so `training.py` starts this file
-once per measurement, and reads one JSON object from it.
+That code keeps its options in a global that is filled on import, so a process can hold one
+`Author`. `in_new_process` gives each measurement its own.
 """
 
-import json
 import sys
 import tempfile
 import time
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from itertools import count
+from multiprocessing import get_context
 from pathlib import Path
 from unittest.mock import Mock
 
 import numpy as np
 import torch
 
-from egg_numerals.meanings import MeaningSpace, kind_names, split_space
+from egg_numerals.meanings import kind_names
 
+N_SPECIAL_TOKENS = 3  # Padding, start and end come before the kinds.
 STEPS_BETWEEN_VALIDATIONS = 125
 
 
-def configure(checkout: str, game: str, space: MeaningSpace, seed: int):
-    sys.path.insert(0, checkout)
-    sys.modules["torchvision"] = Mock()  # Imported there, but used by the image game only.
-    sys.argv[1:] = [
-        "--device=-1",
-        f"--seed={seed}",
-        f"--num-words={space.n_kinds}",
-        f"--max-len-word={space.max_count}",
-        f"--max-msg-len={6 if game == 'set_select' else 8}",
-        "--msg-vocsize=10",
-        "--num-distractors=14",
-    ]
-    settings = import_module("utils.conf")
-    settings.set_random_seed(seed)
-    return settings.args
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
-def dataset(game: str, space: MeaningSpace, rows: np.ndarray, rng: np.random.Generator):
-    """Hand over sets as that code reads them: a line of shuffled letters each."""
-    letters = np.array(kind_names(space.n_kinds))
-    sets = space.counts[rng.permutation(rows)]
-    lines = ["".join(rng.permutation(letters.repeat(counts))) for counts in sets]
-    loaders = import_module("preprocesses.DataIterator")
-    loader = loaders.ChooseDataset if game == "set_select" else loaders.FruitSeqDataset
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "sets.txt"
-        path.write_text("\n".join(lines))
-        return loader(import_module("preprocesses.Voc").Voc(), dataset_file_path=path)
+class Author:
+    """His pair, optimisers and data, for the space and the channel of our `options`."""
+
+    def __init__(self, checkout, options):
+        warnings.simplefilter("ignore")
+        torch.set_num_threads(options.threads)
+        sys.path.insert(0, str(checkout))
+        sys.modules["torchvision"] = Mock()  # Imported there, but used by the image game only.
+        sys.argv[1:] = [
+            "--device=-1",
+            f"--num-words={options.n_kinds}",
+            f"--max-len-word={options.max_count}",
+            f"--max-msg-len={options.max_len}",
+            f"--msg-vocsize={options.vocab_size}",
+            f"--num-distractors={options.train_distractors}",
+        ]
+        settings = import_module("utils.conf")
+        settings.set_random_seed(options.random_seed)
+        np.random.seed(options.random_seed)  # noqa: NPY002 (he draws distractors from it)
+        self.options, self.args = options, settings.args
+        self.selects = options.game == "set_select"
+        name = "Set2Seq2Choice" if self.selects else "Set2Seq2Seq"
+        self.script = import_module(f"train_models.train_{name.lower()}")
+        self.model = getattr(self.script, name)(options.n_kinds + N_SPECIAL_TOKENS)
+        self._rng = np.random.default_rng(options.random_seed)
+
+    def optimizers(self, is_chain=False):
+        model, args = self.model, self.args
+        if self.selects and not is_chain:
+            rates = {model.speaker: 1, model.listener: 1}
+        else:
+            decoder = model.speaker.decoder
+            rates = {model: 1, decoder: args.speaker_ratio, model.listener: args.listener_ratio}
+        return [args.optimiser(m.parameters(), lr=args.learning_rate * r) for m, r in rates.items()]
+
+    def dataset(self, rows, at_most=8000):
+        """Hand over sets as that code reads them: a line of sorted letters each."""
+        letters = np.array(kind_names(self.options.n_kinds))
+        sets = self.options.space.counts[self._rng.permutation(rows)[:at_most]]
+        loaders = import_module("preprocesses.DataIterator")
+        loader = loaders.ChooseDataset if self.selects else loaders.FruitSeqDataset
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "sets.txt"
+            path.write_text("\n".join("".join(letters.repeat(counts)) for counts in sets))
+            return loader(import_module("preprocesses.Voc").Voc(), dataset_file_path=path)
+
+    def steps(self):
+        """Train without end, and yield the seconds of each step."""
+        training, optimizers = self.dataset(self.options.rows.train), self.optimizers()
+        for step in count():
+            start = time.perf_counter()
+            batch = training[step % len(training)]
+            self.script.train_epoch(self.model, batch, self.args.tau, *optimizers)
+            yield time.perf_counter() - start
 
 
-def main(checkout: str, game: str, n_kinds: int, threads: int, seed: int, goal: float) -> dict:
-    """Time some steps if `goal` is 0, else train until that validation accuracy."""
-    warnings.simplefilter("ignore")
-    torch.set_num_threads(threads)
-    space, rng = MeaningSpace(n_kinds, 9), np.random.default_rng(seed)
-    args, split = configure(checkout, game, space, seed), split_space(space, "random", seed)
-    name = "Set2Seq2Choice" if game == "set_select" else "Set2Seq2Seq"
-    script = import_module(f"train_models.train_{name.lower()}")
-    model = getattr(script, name)(n_kinds + 3)
-    parts = [model.speaker, model.listener]
-    if game == "set_reconstruct":
-        parts = [model, model.speaker.decoder, model.listener]
-    optimizers = [args.optimiser(part.parameters(), lr=args.learning_rate) for part in parts]
-    training = dataset(game, space, rng.permutation(split.train)[:8000], rng)
-    validation = dataset(game, space, split.validation[:1000], rng)
+def time_steps(checkout, options, n_steps):
+    steps = Author(checkout, options).steps()
+    return [next(steps) for _ in range(n_steps)]
 
-    seconds = []
-    for step in count(1):
-        start = time.perf_counter()
-        script.train_epoch(model, training[step % len(training)], args.tau, *optimizers)
-        seconds.append(time.perf_counter() - start)
-        if not goal and step == 15:
-            return {"seconds": float(np.median(seconds[3:]))}
-        if goal and step % STEPS_BETWEEN_VALIDATIONS == 0:
+
+def train_to(checkout, options, goal):
+    """Return the seconds and the steps until validation accuracy reaches `goal`."""
+    author, seconds = Author(checkout, options), 0.0
+    validation = author.dataset(options.rows.validation, at_most=1000)
+    for step, taken in enumerate(author.steps(), 1):
+        seconds += taken
+        if step % STEPS_BETWEEN_VALIDATIONS == 0:
             with torch.no_grad():
-                accuracy = float(script.eval_model(model, validation)[0])
+                accuracy = float(author.script.eval_model(author.model, validation)[0])
             print(f"  the author's code at step {step}: {accuracy:.1%}", file=sys.stderr)
             if accuracy >= goal:
-                return {"seconds": sum(seconds), "steps": step}
-    raise AssertionError("count() does not end")
-
-
-if __name__ == "__main__":
-    print(json.dumps(main(**json.loads(sys.argv[1]))))
+                break
+    return seconds, step

@@ -12,8 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from egg_numerals.agents import messages_of
-from egg_numerals.agents.lessons import Examples, SpeakingLesson
+from egg_numerals.agents.modes import frozen
 from egg_numerals.agents.speech import has_end_symbol
+from egg_numerals.agents.supervised import SupervisedSender
 from egg_numerals.data import RandomBatches
 from egg_numerals.training.coach import Coach
 from egg_numerals.training.phase import Phase
@@ -87,21 +88,18 @@ def _teach_sender(
     n_examples = len(lesson["rows"])
     examples = RandomBatches(
         torch.arange(n_examples),
-        Examples(meanings[lesson["rows"]], lesson["messages"]),
+        lambda rows: (meanings[lesson["rows"][rows]], lesson["messages"][rows], None, {}),
         min(schedule.learn_batch_size, n_examples),
         schedule.lesson_batches(len(meanings)),
     )
     phase = replace(_before(play, "learn", schedule.learn_epochs), data=examples, update_freq=1)
-    coach.train(game, phase, trained=SpeakingLesson(game.sender, has_end_symbol(game)))
+    pupil = SupervisedSender(game.sender, has_end_symbol(game, meanings), schedule.learn_input)
+    coach.train(game, phase, trained=pupil)
 
 
 def _warm_up_receiver(game: Any, play: Phase, schedule: Schedule, coach: Coach) -> None:
-    learning = [weights for weights in game.sender.parameters() if weights.requires_grad]
-    for weights in learning:
-        weights.requires_grad_(False)
-    coach.train(game, _before(play, "warmup", schedule.warmup_epochs))
-    for weights in learning:
-        weights.requires_grad_(True)
+    with frozen(game.sender, is_greedy=schedule.warmup_messages == "greedy"):
+        coach.train(game, _before(play, "warmup", schedule.warmup_epochs))
 
 
 def _before(play: Phase, name: str, n_epochs: int) -> Phase:
@@ -114,4 +112,5 @@ def _before(play: Phase, name: str, n_epochs: int) -> Phase:
         grad_norm=play.grad_norm,
         update_freq=play.update_freq,
         validation_freq=n_epochs,
+        bf16=play.bf16,
     )

@@ -42,8 +42,8 @@ def test_a_compositional_language_generalises_and_a_holistic_one_cannot(learner,
 def test_a_pupil_does_not_start_as_the_inventor_with_its_seed_did(tmp_path, monkeypatch):
     born, make = [], Experiment.make_encoder
 
-    def watched(experiment):
-        encoder = make(experiment)
+    def watched(experiment, **options):
+        encoder = make(experiment, **options)
         born.append(encoder.cell.weight_ih.tolist())
         return encoder
 
@@ -99,15 +99,15 @@ def test_a_seed_that_never_gets_there_counts_with_all_its_steps():
 
 
 def test_held_out_meanings_are_a_fifth_and_never_taught(monkeypatch):
-    from egg_numerals.agents.lessons import SpeakingLesson
+    from egg_numerals.agents.supervised import SupervisedSender
 
-    met, forward = {True: set(), False: set()}, SpeakingLesson.forward
+    met, forward = {True: set(), False: set()}, SupervisedSender.forward
 
     def spy(self, sender_input, *rest):
         met[self.training].update(map(tuple, sender_input.tolist()))
         return forward(self, sender_input, *rest)
 
-    monkeypatch.setattr(SpeakingLesson, "forward", spy)
+    monkeypatch.setattr(SupervisedSender, "forward", spy)
     teach(compositional(SPACE), "sender", resolve("set_select", tiny.TINY | {"batch_size": 28}))
     assert [len(met[True]), len(met[False])] == [28, 35]
 

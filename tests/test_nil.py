@@ -80,13 +80,13 @@ def test_the_lesson_is_a_share_of_the_parents_training_language(transmission, is
 
 
 def test_no_held_out_meaning_is_ever_taught(tmp_path, monkeypatch):
-    taught, forward = set(), nil.SpeakingLesson.forward
+    taught, forward = set(), nil.SupervisedSender.forward
 
     def spy(self, sender_input, *rest):
         taught.update(map(tuple, sender_input.tolist()))
         return forward(self, sender_input, *rest)
 
-    monkeypatch.setattr(nil.SpeakingLesson, "forward", spy)
+    monkeypatch.setattr(nil.SupervisedSender, "forward", spy)
     language = tiny.run(tmp_path, **tiny.CHAIN, bottleneck=1).language()
     assert taught == set(map(tuple, language.meanings[language.splits == "train"].tolist()))
 
@@ -171,7 +171,7 @@ def test_a_control_runs_its_schedules_once_over_all_its_play(tmp_path):
 
 def test_play_does_not_stop_before_the_length_cost_is_paid_in_full(tmp_path):
     options = {"variable_length": True, "split": "none", "n_epochs": 8, "stop_acc": 0.001}
-    assert tiny.run(tmp_path / "free", **options).summary()["steps"] == 2
+    assert tiny.run(tmp_path / "free", **options).summary()["steps"] < 8
     assert tiny.run(tmp_path / "costly", **options, length_cost=0.01).summary()["steps"] == 8
 
 

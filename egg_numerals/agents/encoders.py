@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import one_hot
 
-from egg_numerals.agents.lstm import lstm_step
+from egg_numerals.agents.lstm import Recurrence, State, start_with_long_memory
 from egg_numerals.errors import InputError
 
 AuxInput = dict[str, Tensor] | None
@@ -23,14 +23,23 @@ class SetEncoder(nn.Module):
     """The thesis's sigmoid-attention encoder (equation 3.3), computed on counts.
 
     Objects of one kind get the same weight, so their sum is count x weight x embedding. Lists of
-    objects become counts with `data.count_objects`.
+    objects become counts with `data.count_objects`. With `cell_state`, it returns its LSTM's cell
+    state beside the hidden one. The tuned `init` fits its gates to counts up to `max_count`.
     """
 
     def __init__(
-        self, n_kinds: int, embed_dim: int, hidden_size: int, layer_norm: bool = True
+        self,
+        n_kinds: int,
+        embed_dim: int,
+        hidden_size: int,
+        layer_norm: bool = True,
+        *,
+        cell_state: bool = False,
+        init: str = "torch",
+        max_count: int = 9,
     ) -> None:
         super().__init__()
-        self.n_kinds = n_kinds
+        self.n_kinds, self.cell_state = n_kinds, cell_state
         self.embedding = nn.Embedding(n_kinds, embed_dim)
         # One affine score of the query and the object, in two halves.
         self.score_query = nn.Linear(hidden_size, 1)
@@ -38,19 +47,32 @@ class SetEncoder(nn.Module):
         self.first_state = nn.Parameter(torch.zeros(2, 1, hidden_size))
         self.cell = nn.LSTMCell(embed_dim, hidden_size)
         self.norm = normaliser(hidden_size, layer_norm)
+        if init == "author":
+            bound = (hidden_size + embed_dim) ** -0.5  # As for the whole, in one nn.Linear.
+            for weights in (*self.score_query.parameters(), self.score_object.weight):
+                nn.init.uniform_(weights, -bound, bound)
+        elif init == "tuned":
+            self._spread_gates(max_count)
 
-    def forward(self, counts: Tensor, aux_input: AuxInput = None) -> Tensor:
+    @torch.no_grad()
+    def _spread_gates(self, max_count: int) -> None:
+        """Let gates turn at counts all along the range, steeply enough to tell neighbours apart."""
+        start_with_long_memory(self.cell)
+        objects = self.embedding.weight.normal_(std=0.2 * max(1, max_count / 9))
+        slopes = objects @ self.cell.weight_ih.T / 2  # Attention starts near a half.
+        self.cell.bias_ih.sub_((slopes * max_count * torch.rand_like(slopes)).sum(dim=0))
+
+    def forward(self, counts: Tensor, aux_input: AuxInput = None) -> Tensor | State:
         """Map counts [batch, kind] to [batch, hidden]."""
         check_counts(counts, self.n_kinds)
-        objects, cell = self.embedding.weight, self.cell
+        objects = self.embedding.weight
         counts, object_scores = counts.to(objects.dtype), self.score_object(objects).T
-        table, bias = objects @ cell.weight_ih.T, cell.bias_ih + cell.bias_hh
+        lstm = Recurrence(self.cell, objects)
         query, memory = self.first_state
         for _ in range(self.n_kinds):
             attention = torch.sigmoid(self.score_query(query) + object_scores)
-            read = torch.addmm(bias, counts * attention, table)
-            query, memory = lstm_step(read, (query, memory), cell.weight_hh)
-        return self.norm(query)
+            query, memory = lstm.step(counts * attention, (query, memory))
+        return (self.norm(query), memory) if self.cell_state else self.norm(query)
 
 
 class LinearEncoder(nn.Module):

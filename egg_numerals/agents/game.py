@@ -6,12 +6,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from egg_numerals.agents.channel import END, cut_at_end, in_mode, speak
+from egg_numerals.agents import senders
+from egg_numerals.agents.channel import END, cut_at_end
 from egg_numerals.agents.encoders import AuxInput
 from egg_numerals.agents.estimators import Estimator
 from egg_numerals.agents.losses import Loss
+from egg_numerals.agents.modes import in_mode
+from egg_numerals.agents.senders import speak
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
+
+# In `aux_input`: further sets [batch, set, kind], each of which gets a message of its own.
+OTHER_SETS = "other_sets"
 
 
 class Game(nn.Module):
@@ -27,9 +33,15 @@ class Game(nn.Module):
     def head(self) -> nn.Module:
         return self.receiver.agent
 
-    def hear(self, sender_input: Tensor) -> Tensor:
-        """Return what reaches the receiver's head: [batch, hidden]."""
+    def answer(
+        self, sender_input: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
+    ) -> Tensor:
+        """Play, and return the receiver's output without judging it."""
         raise NotImplementedError
+
+    def parameter_roles(self) -> dict[Tensor, str]:
+        """Name the weights that learn at a rate of their own."""
+        return dict.fromkeys(self.head.parameters(), "head")
 
     def forward(
         self,
@@ -38,7 +50,7 @@ class Game(nn.Module):
         receiver_input: Tensor | None = None,
         aux_input: AuxInput = None,
     ) -> tuple[Tensor, core.Interaction]:
-        output = self.head(self.hear(sender_input), receiver_input, aux_input)
+        output = self.answer(sender_input, receiver_input, aux_input)
         logs = core.Interaction(
             sender_input, receiver_input, labels, aux_input, None, output, None, {}
         )
@@ -46,7 +58,9 @@ class Game(nn.Module):
 
     def judge(self, logs: core.Interaction) -> Tensor:
         """Return each round's loss, and leave `logs` complete and free of gradients."""
-        loss, figures = self.loss(
+        if logs.receiver_output.dtype in (torch.float16, torch.bfloat16):
+            logs.receiver_output = logs.receiver_output.float()
+        loss, measures = self.loss(
             logs.sender_input,
             logs.message,
             logs.receiver_input,
@@ -54,13 +68,14 @@ class Game(nn.Module):
             logs.labels,
             logs.aux_input,
         )
-        if loss.shape != logs.sender_input.shape[:1]:
+        n_rounds = len(logs.sender_input)
+        if loss.shape != (n_rounds,):
             raise InputError(
                 "the loss must give one value per sample: "
-                f"expected [{len(logs.sender_input)}], got {list(loss.shape)}"
+                f"expected [{n_rounds}], got {list(loss.shape)}"
             )
-        figures = {**figures, **logs.aux, "task_loss": loss}
-        logs.aux = {name: figure.detach() for name, figure in figures.items()}
+        measures = {**measures, **logs.aux, "task_loss": loss}
+        logs.aux = {name: measure.detach() for name, measure in measures.items()}
         logs.receiver_output = logs.receiver_output.detach()
         return loss
 
@@ -72,8 +87,15 @@ class DirectGame(Game):
     def head(self) -> nn.Module:
         return self.receiver
 
-    def hear(self, sender_input: Tensor) -> Tensor:
-        return self.sender(sender_input, None)
+    def answer(
+        self, sender_input: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
+    ) -> Tensor:
+        if OTHER_SETS in (aux_input or {}):
+            raise InputError("--estimator none has no channel, so its receiver hears only one set")
+        return self.receiver(self.sender(sender_input, aux_input), receiver_input, aux_input)
+
+    def parameter_roles(self) -> dict[Tensor, str]:
+        return super().parameter_roles() | dict.fromkeys(self.sender.parameters(), "encoder")
 
 
 class SignallingGame(Game):
@@ -81,6 +103,7 @@ class SignallingGame(Game):
 
     With no `estimator` the sender learns through the message itself, as under Gumbel. Messages are
     logged as integers. A variable-length one keeps EGG's end symbol, which `message_length` counts.
+    The receiver hears the messages for any `OTHER_SETS` after the first, which alone is logged.
     """
 
     def __init__(
@@ -97,9 +120,22 @@ class SignallingGame(Game):
         self.estimator, self.entropy_bonus = estimator, entropy_bonus
         self.variable_length, self.length_cost = variable_length, length_cost
 
-    def hear(self, sender_input: Tensor) -> Tensor:
-        signal, _ = self._transmit(speak(self.sender, sender_input).signal)
-        return self.receiver.encoder(signal, _full_lengths(signal))
+    def parameter_roles(self) -> dict[Tensor, str]:
+        return super().parameter_roles() | senders.parameter_roles(self.sender)
+
+    def answer(
+        self, sender_input: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
+    ) -> Tensor:
+        signal, _, _ = self._send(sender_input, aux_input)
+        return self.listen(signal, receiver_input, aux_input)
+
+    def listen(
+        self, signal: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
+    ) -> Tensor:
+        """Return the receiver's output for symbols [batch, position], or their one-hot vectors."""
+        # Full lengths, or a receiver of EGG's would stop reading at the first symbol 0.
+        lengths = torch.full((len(signal),), signal.shape[1])
+        return self.receiver(signal, receiver_input, aux_input, lengths=lengths)[0]
 
     def forward(
         self,
@@ -123,12 +159,6 @@ class SignallingGame(Game):
         # Guidance adds its gradient but not its value, so losses compare across estimators.
         return (cost + (guidance - guidance.detach())).mean(), logs
 
-    def _transmit(self, signal: Tensor) -> tuple[Tensor, Tensor]:
-        """Return what the receiver gets, and the open positions as `cut_at_end` does."""
-        if self.variable_length:
-            return cut_at_end(signal)
-        return signal, signal.new_ones(len(signal), signal.shape[1] + 1)
-
     def _play(
         self,
         sender_input: Tensor,
@@ -137,31 +167,36 @@ class SignallingGame(Game):
         aux_input: AuxInput,
     ) -> tuple[Tensor, Tensor, Tensor, core.Interaction]:
         """Return each round's cost, log-probability and entropy per position, and the logs."""
-        utterance = speak(self.sender, sender_input, aux_input)
-        signal, is_open = self._transmit(utterance.signal)
-        # Full lengths, or EGG's receiver would stop reading at the first symbol 0.
-        output, _, _ = self.receiver(
-            signal, receiver_input, aux_input, lengths=_full_lengths(signal)
-        )
+        signal, log_probs, lengths = self._send(sender_input, aux_input)
+        output = self.listen(signal, receiver_input, aux_input)
 
-        symbols, length = signal.argmax(dim=-1), is_open[:, 1:].sum(dim=1)
-        chosen = utterance.log_probs * is_open[:, :-1, None].detach()
-        log_prob = chosen.gather(2, symbols[..., None]).sum(dim=(1, 2))
-        entropy = -(utterance.log_probs.exp() * chosen).sum(dim=2).mean(dim=1)
-
+        symbols = signal.argmax(dim=-1)
+        log_prob = log_probs.gather(2, symbols[..., None]).sum(dim=(1, 2))
+        entropy = -(log_probs.exp() * log_probs).sum(dim=2).mean(dim=1)
         n_ends = int(self.variable_length)
         logs = core.Interaction(
             sender_input,
             receiver_input,
             labels,
             aux_input,
-            pad(symbols, (0, n_ends), value=END),
+            pad(symbols.chunk(lengths.shape[1], dim=1)[0], (0, n_ends), value=END),
             output,
-            length.detach().round().long() + n_ends,
-            {"sender_entropy": entropy, "length": length},
+            lengths[:, 0].detach().round().long() + n_ends,
+            {"sender_entropy": entropy, "length": lengths[:, 0]},
         )
-        return self.judge(logs) + self.length_cost * length, log_prob, entropy, logs
+        return self.judge(logs) + self.length_cost * lengths.sum(dim=1), log_prob, entropy, logs
 
-
-def _full_lengths(signal: Tensor) -> Tensor:
-    return torch.full((len(signal),), signal.shape[1])
+    def _send(self, sender_input: Tensor, aux_input: AuxInput) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the signal, log-probabilities (0 after an end) and lengths [batch, message]."""
+        others = (aux_input or {}).get(OTHER_SETS)
+        messages = []
+        for counts in (sender_input, *(() if others is None else others.unbind(dim=1))):
+            signal, log_probs = speak(self.sender, counts, aux_input)
+            length = signal.new_full((len(signal), 1), signal.shape[1])
+            if self.variable_length:
+                signal, is_open = cut_at_end(signal)
+                log_probs = log_probs * is_open[:, :-1, None].detach()
+                length = is_open[:, 1:].sum(dim=1, keepdim=True)
+            messages.append((signal, log_probs, length))
+        signal, log_probs, lengths = (torch.cat(parts, 1) for parts in zip(*messages, strict=True))
+        return signal, log_probs, lengths

@@ -72,7 +72,9 @@ class Canvas(nn.Module):
 class ImageEncoder(nn.Module):
     """Paint the set on `canvas`, and encode the picture with a small convolutional network."""
 
-    def __init__(self, canvas: Canvas, hidden_size: int, layer_norm: bool = True) -> None:
+    def __init__(
+        self, canvas: Canvas, hidden_size: int, layer_norm: bool = True, *, init: str = "torch"
+    ) -> None:
         super().__init__()
         self.canvas = canvas
         # Without biases the background stays silent, and does not drown the few objects.
@@ -86,6 +88,12 @@ class ImageEncoder(nn.Module):
             nn.Linear(32, hidden_size), nn.Tanh(), nn.Linear(hidden_size, hidden_size)
         )
         self.norm = normaliser(hidden_size, layer_norm)
+        if init == "tuned":
+            for weights in self.features.parameters():
+                nn.init.kaiming_normal_(weights)
+            # Biases would outweigh the pictures, and every set would get the same message.
+            for layer in ("0", "2"):
+                nn.init.zeros_(self.project.get_parameter(f"{layer}.bias"))
 
     def forward(self, counts: Tensor, aux_input: AuxInput = None) -> Tensor:
         """Map counts [batch, kind] to [batch, hidden]."""

@@ -1,25 +1,36 @@
-"""Losses with EGG's six arguments. Each gives one loss per round, and `acc` among its figures."""
+"""Losses with EGG's six arguments. Each gives one loss per round, and `acc` among its measures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
 
+from egg_numerals.agents.channel import up_to_first
 from egg_numerals.agents.encoders import AuxInput
 from egg_numerals.data import distinct_sets
+from egg_numerals.errors import InputError
 
-Verdict = tuple[Tensor, dict[str, Tensor]]
-Loss = Callable[..., Verdict]
+LossAndMeasures = tuple[Tensor, dict[str, Tensor]]
+Loss = Callable[..., LossAndMeasures]
 
 _ROUNDING = 1e-5
 
 
-def rivals(scores: Tensor, target_scores: Tensor) -> Tensor:
-    """Mark the scores [batch, choice] that reach their row's target score [batch, 1].
+def check_output(output: Tensor, axes: str, sizes: Sequence[int]) -> None:
+    if output.shape != tuple(sizes):
+        raise InputError(
+            f"the head must give [{axes}]: expected {list(sizes)}, got {list(output.shape)}"
+        )
+
+
+def count_rivals(scores: Tensor, targets: Tensor) -> Tensor:
+    """Count the other scores of [batch, choice] that reach that of each row's target [batch].
 
     A tie is a miss, even where rounding has broken it in the target's favour.
     """
-    return ~(scores < target_scores - _ROUNDING * target_scores.abs().clamp(min=1))
+    own = scores.gather(1, targets[:, None])
+    is_beaten = scores < own - _ROUNDING * own.abs().clamp(min=1)
+    return scores.shape[1] - 1 - is_beaten.view(torch.uint8).sum(dim=1, dtype=torch.int32)
 
 
 def select_loss(
@@ -29,30 +40,26 @@ def select_loss(
     scores: Tensor,
     labels: Tensor,
     aux_input: AuxInput,
-) -> Verdict:
+) -> LossAndMeasures:
     """Cross-entropy of the choice among the candidates (equation 3.5)."""
+    check_output(scores, "batch, choice", (len(labels), candidates.shape[-2]))
     if candidates.ndim == 2:
         # Among shared candidates, a second copy of the target is no distractor.
-        _, sets = distinct_sets(candidates)
-        is_copy = (sets[labels, None] == sets).scatter(1, labels[:, None], False)
-        scores = scores.masked_fill(is_copy, -torch.inf)
-    target = labels[:, None]
-    is_right = rivals(scores.detach(), scores.detach().gather(1, target)).sum(dim=1) == 1
-    return -scores.log_softmax(dim=1).gather(1, target)[:, 0], {"acc": is_right.float()}
+        distinct, sets = distinct_sets(candidates)
+        if len(distinct) < len(candidates):
+            is_copy = (sets[labels, None] == sets).scatter(1, labels[:, None], False)
+            scores = scores.masked_fill(is_copy, -torch.inf)
+    loss = torch.nn.functional.cross_entropy(scores, labels, reduction="none")
+    return loss, {"acc": (count_rivals(scores.detach(), labels) == 0).float()}
 
 
-def token_verdict(logits: Tensor, tokens: Tensor, counted: Tensor) -> Verdict:
+def token_loss(logits: Tensor, tokens: Tensor, counted: Tensor) -> LossAndMeasures:
     """Judge logits [batch, step, token] against tokens [batch, step], at the `counted` steps."""
     surprisal = -logits.log_softmax(dim=-1).gather(-1, tokens[..., None])[..., 0]
     n_right = ((logits.argmax(dim=-1) == tokens) & counted).sum(dim=1)
     n_counted = counted.sum(dim=1)
-    figures = {"acc": (n_right == n_counted).float(), "token_acc": n_right / n_counted}
-    return (surprisal * counted).sum(dim=1), figures
-
-
-def up_to_first(is_end: Tensor) -> Tensor:
-    """Mark the steps of [batch, step] up to and including each row's first end."""
-    return is_end.cumsum(dim=1) <= is_end
+    measures = {"acc": (n_right == n_counted).float(), "token_acc": n_right / n_counted}
+    return (surprisal * counted).sum(dim=1), measures
 
 
 def sequence_loss(
@@ -62,9 +69,9 @@ def sequence_loss(
     logits: Tensor,
     objects: Tensor,
     aux_input: AuxInput,
-) -> Verdict:
+) -> LossAndMeasures:
     """Cross-entropy summed over the objects and the end token (equation 3.4)."""
-    return token_verdict(logits, objects, up_to_first(objects == logits.shape[-1] - 1))
+    return token_loss(logits, objects, up_to_first(objects == logits.shape[-1] - 1))
 
 
 def count_loss(
@@ -74,6 +81,8 @@ def count_loss(
     logits: Tensor,
     counts: Tensor,
     aux_input: AuxInput,
-) -> Verdict:
+) -> LossAndMeasures:
     """Cross-entropy summed over the kinds."""
-    return token_verdict(logits, counts, torch.ones_like(counts, dtype=torch.bool))
+    n_counts = max(logits.shape[-1], int(counts.max()) + 1)
+    check_output(logits, "batch, kind, count", (*counts.shape, n_counts))
+    return token_loss(logits, counts, torch.ones_like(counts, dtype=torch.bool))

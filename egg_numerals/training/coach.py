@@ -1,7 +1,7 @@
 """Running phases through EGG Trainers, one after another, so that the chain can resume."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from math import isfinite
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from egg_numerals.agents.modes import in_bfloat16
 from egg_numerals.engine import core
 from egg_numerals.errors import RunError
 from egg_numerals.results import Record
@@ -112,7 +113,8 @@ class Coach:
         trainer.update_freq = phase.update_freq or trainer.update_freq
         if phase.validation_freq is not None:
             trainer.validation_freq = phase.validation_freq
-        trainer.train(phase.n_epochs)
+        with in_bfloat16(trained, self.device) if phase.bf16 else nullcontext():
+            trainer.train(phase.n_epochs)
         self.progress.has_stopped = bool(trainer.should_stop)
 
 

@@ -13,9 +13,7 @@ from egg_numerals.training.options import GAMES, Options
 from egg_numerals.training.presets import PRESETS, Settings
 from egg_numerals.training.schedule import Schedule
 
-# Trainers hold an epoch's logs in memory, and callbacks run once an epoch.
-_TUNED_EPOCH = 10, 100
-_THESIS_EPOCH = 1, 500
+_BUDGETS = ("epoch_bounds", "steps", "warmup_steps", "learn_steps")
 
 
 def resolve(game: str, given: Mapping[str, Any]) -> Options:
@@ -32,7 +30,7 @@ def resolve(game: str, given: Mapping[str, Any]) -> Options:
         **PRESETS[asked.preset](asked, n_train),
         **given,
     }
-    budgets = {name: settings.pop(name, None) for name in ("steps", "warmup_steps", "learn_steps")}
+    budgets = {name: settings.pop(name, None) for name in _BUDGETS}
     options = Options(game, **settings)
     options = replace(options, **{**_lengths(options, n_train, **budgets), **given})
     check_possible(options, n_train)
@@ -42,12 +40,13 @@ def resolve(game: str, given: Mapping[str, Any]) -> Options:
 def _lengths(
     options: Options,
     n_train: int,
+    epoch_bounds: tuple[int, int],
     steps: float | None,
     warmup_steps: float | None,
     learn_steps: float | None,
 ) -> Settings:
     """Make an epoch about one pass over the training meanings, and turn steps into epochs."""
-    shortest, longest = _TUNED_EPOCH if options.is_tuned else _THESIS_EPOCH
+    shortest, longest = epoch_bounds
     one_pass = min(max(ceil(n_train / options.batch_size), shortest), longest)
     n_batches = (
         options.batches_per_epoch or ceil(one_pass / options.update_freq) * options.update_freq

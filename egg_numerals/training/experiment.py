@@ -51,40 +51,56 @@ class Experiment:
         rng = np.random.default_rng(self.options.random_seed)
         return rows if len(rows) <= at_most else np.sort(rng.choice(rows, at_most, replace=False))
 
-    def make_encoder(self) -> nn.Module:
+    def make_encoder(self, cell_state: bool = False) -> nn.Module:
         o = self.options
+        sizes = o.hidden_size, o.norm == "layer"
         if o.representation == "linear":
-            return agents.LinearEncoder(o.n_kinds, o.max_count, o.hidden_size, o.is_tuned)
+            return agents.LinearEncoder(o.n_kinds, o.max_count, *sizes)
         if o.representation == "image":
             canvas = agents.Canvas(o.n_kinds, o.max_count, o.constant_area)
-            return agents.ImageEncoder(canvas, o.hidden_size, o.is_tuned)
-        return agents.SetEncoder(o.n_kinds, o.embed_dim, o.hidden_size, o.is_tuned)
+            return agents.ImageEncoder(canvas, *sizes, init=o.init)
+        return agents.SetEncoder(
+            o.n_kinds,
+            o.embed_dim,
+            *sizes,
+            cell_state=cell_state,
+            init=o.init,
+            max_count=o.max_count,
+        )
 
     def make_sender(self) -> Any:
         o = self.options
-        common = self.make_encoder(), o.vocab_size, o.embed_dim, o.hidden_size, o.max_len
-        if o.estimator == "gumbel":
-            sender = core.RnnSenderGS(*common, o.temperature, cell="lstm", straight_through=True)
-            return self._initialised(sender)
-        return self._initialised(core.RnnSenderReinforce(*common, cell="lstm"))
+        return agents.make_sender(
+            self.make_encoder(cell_state=o.sender_cell_state == "encoder"),
+            *(o.vocab_size, o.embed_dim, o.hidden_size, o.max_len),
+            o.temperature if o.estimator == "gumbel" else None,
+            embedding=o.sender_embedding,
+            first_input=o.sender_first_input,
+            init=o.init,
+        )
 
     def make_receiver(self) -> Any:
-        o, head = self.options, self.task.make_head(self.make_encoder)
-        return self._initialised(
-            agents.make_receiver(head, o.vocab_size, o.embed_dim, o.hidden_size)
+        o = self.options
+        return agents.make_receiver(
+            self.task.make_head(self.make_encoder),
+            *(o.vocab_size, o.embed_dim, o.hidden_size),
+            first_state=o.reader_first_state,
+            activation=o.reader_activation,
+            init=o.init,
         )
 
     def make_game(self) -> agents.Game:
         o, loss = self.options, self.task.loss
         if o.estimator == "none":
-            encoder, head = self.make_encoder(), self.task.make_head(self.make_encoder)
-            return self._initialised(agents.DirectGame(encoder, head, loss))
+            head = self.task.make_head(self.make_encoder)
+            encoder = self.make_encoder(cell_state=getattr(head, "takes_cell_state", False))
+            return agents.DirectGame(encoder, head, loss)
         estimator = {"reinforce": agents.Reinforce, "scst": agents.SelfCritical}.get(o.estimator)
         return agents.SignallingGame(
             self.make_sender(),
             self.make_receiver(),
             loss,
-            estimator(normalise=o.is_tuned) if estimator else None,
+            estimator(normalise=o.score_weights == "scaled") if estimator else None,
             o.entropy_bonus,
             o.variable_length,
         )
@@ -116,9 +132,5 @@ class Experiment:
             stop_on=o.stop_on,
             patience=o.patience,
             callbacks=callbacks,
+            bf16=o.bf16,
         )
-
-    def _initialised(self, module: nn.Module) -> Any:
-        if self.options.is_tuned:
-            agents.initialise(module, self.options.max_count)
-        return module

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from egg_numerals import agents, metrics
-from egg_numerals.agents.channel import in_mode
+from egg_numerals.agents.modes import in_mode
 from egg_numerals.languages import Language
 from egg_numerals.meanings import need
 from egg_numerals.metrics.generalisation import mean_by_count, saturation

@@ -25,6 +25,10 @@ _DECODER = Condition(
 )
 _CHANNEL = Condition("an --estimator other than none", lambda o: o.estimator != "none")
 _GUMBEL = Condition("--estimator gumbel", lambda o: o.estimator == "gumbel")
+_SCORE = Condition("--estimator reinforce or scst", lambda o: o.estimator in ("reinforce", "scst"))
+_HANDS_ON = Condition(
+    "a sender with --representation set", lambda o: _CHANNEL.holds(o) and o.representation == "set"
+)
 _IMAGE = Condition("--representation image", lambda o: o.representation == "image")
 _VARIABLE = Condition("--variable_length", lambda o: o.variable_length)
 _HELD_OUT = Condition("a --split other than none", lambda o: o.split != "none")
@@ -65,6 +69,12 @@ def _option(
     return field(default=default, metadata=dict(locals()))
 
 
+def _choice(choices: str, help: str, needs: Condition | None = None) -> Any:
+    """Describe a flag that the presets choose for. The first choice is the field's default."""
+    names = tuple(choices.split())
+    return _option(names[0], help, choices=names, needs=needs, scaled=True)
+
+
 _TINY = 1e-12
 _SEEDS = 0, 2**32 - 1
 
@@ -102,6 +112,11 @@ class Options:
     entropy_bonus: float = _option(
         0.0, "reward per nat of a symbol's entropy", needs=_CHANNEL, scaled=True
     )
+    score_weights: str = _choice(
+        "scaled raw",
+        "raw weights are not scaled to unit size, and REINFORCE's get no baseline",
+        _SCORE,
+    )
 
     n_distractors: int = _option(
         14, "distractors at evaluation", within=(1, 1000), needs=_SELECT, scaled=True
@@ -132,6 +147,27 @@ class Options:
     )
     hidden_size: int = _option(64, "size of each LSTM", within=(2, 4096), scaled=True)
     embed_dim: int = _option(16, "size of each embedding", within=(1, 4096), scaled=True)
+    norm: str = _choice("layer none", "normalisation of what encoders give and heads take")
+    init: str = _choice("tuned author torch", "starting weights")
+    sender_cell_state: str = _choice(
+        "zero encoder", "where the cell state of the sender's LSTM comes from", _HANDS_ON
+    )
+    sender_first_input: str = _choice("fixed learned", "first input of the sender's LSTM", _CHANNEL)
+    sender_embedding: str = _choice(
+        "affine linear", "the sender embeds its symbols with a bias, or without", _GUMBEL
+    )
+    reader_first_state: str = _choice(
+        "zero learned", "first state of the LSTM that reads the message", _CHANNEL
+    )
+    reader_activation: str = _choice("none relu", "on the receiver's symbol embeddings", _CHANNEL)
+    decoder_cell_state: str = _choice(
+        "linear reader zero",
+        "the decoder's first cell state: a linear map of what was heard, the reader's, or zero",
+        _DECODER,
+    )
+    decoder_first_input: str = _choice(
+        "end learned", "the decoder's first input: the end token, or a vector of its own", _DECODER
+    )
 
     random_seed: int = _option(0, "decides the weights and every draw", within=_SEEDS, scaled=True)
     n_epochs: int = _option(1, "epochs of play, per generation", within=(1, inf), scaled=True)
@@ -152,6 +188,10 @@ class Options:
     )
     output_rate: float = _option(
         1.0, "rate of the sender's output layer, times --lr", needs=_CHANNEL, scaled=True
+    )
+    head_rate: float = _option(1.0, "rate of the receiver's head, times --lr", scaled=True)
+    adam_beta2: float = _option(
+        0.98, "decay of Adam's and SOAP's second moments", within=(0, 1 - 1e-9), scaled=True
     )
     lr_decay: float = _option(
         0.0, "last share of the epochs, over which the rates fall to 0", within=(0, 1), scaled=True
@@ -179,6 +219,7 @@ class Options:
         scaled=True,
     )
     fp16: bool = _option(False, "train in mixed precision, on CUDA")
+    bf16: bool = _option(False, "train in bfloat16, which is faster where the processor has it")
     callback: tuple[str, ...] = _option(
         (), "an EGG callback, as in 'egg.core.TemperatureUpdater(sender, decay=0.9)'; repeatable"
     )
@@ -203,6 +244,12 @@ class Options:
     )
     learn_batch_size: int = _option(
         128, "batch size of the lesson", within=(1, 16_384), needs=_NEW_SENDERS, scaled=True
+    )
+    learn_input: str = _choice(
+        "target own", "a sender that is taught is fed the right symbols, or its own", _NEW_SENDERS
+    )
+    warmup_messages: str = _choice(
+        "sample greedy", "the messages that a new receiver warms up on", _NEW_RECEIVERS
     )
     warmup_epochs: int = _option(
         1, "epochs of a new receiver against a frozen sender", needs=_NEW_RECEIVERS, scaled=True
@@ -245,8 +292,3 @@ class Options:
     @property
     def is_control(self) -> bool:
         return self.n_generations > 1 and bool(self.control or self.control_of)
-
-    @property
-    def is_tuned(self) -> bool:
-        """Whether agents get layer norm, tuned starting weights and normalised REINFORCE."""
-        return self.preset == "tuned"

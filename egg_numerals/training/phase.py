@@ -39,6 +39,7 @@ class Phase:
     stop_acc: float = 0.0
     stop_on: str = "validation"
     patience: int = 1
+    bf16: bool = False
     callbacks: Sequence[CallbackFactory] = ()
     # Where this is one spell of a longer play, the schedules below run over all of that.
     epochs_before: int = 0

@@ -20,6 +20,21 @@ def thesis(asked: Options, n_train: int) -> Settings:
     return {
         "hidden_size": 256,
         "embed_dim": 256,
+        "norm": "none",
+        "init": "author",
+        "sender_cell_state": "encoder",
+        "sender_first_input": "learned",
+        "sender_embedding": "linear",
+        "reader_first_state": "learned",
+        "reader_activation": "relu",
+        "decoder_cell_state": "reader",
+        "decoder_first_input": "learned",
+        "score_weights": "raw",
+        "adam_beta2": 0.999,
+        "epoch_bounds": (1, 500),
+        "head_rate": 6.0 if asked.game == "set_reconstruct" and asked.estimator == "none" else 1.0,
+        "learn_input": "own",
+        "warmup_messages": "greedy",
         "batch_size": min(128, n_train),
         "lr": 1e-4,
         "generator_rate": decoder_rate,
@@ -41,6 +56,7 @@ def thesis(asked: Options, n_train: int) -> Settings:
 def tuned(asked: Options, n_train: int) -> Settings:
     """Settings chosen on validation accuracy, for speed and for distinct messages."""
     settings: Settings = {
+        "epoch_bounds": (10, 100),
         "lr": 6e-3,
         "encoder_rate": 0.5,
         "generator_rate": 0.5,

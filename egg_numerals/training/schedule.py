@@ -18,6 +18,8 @@ class Schedule:
     learn_epochs: int = 40
     learn_batch_size: int = 128
     warmup_epochs: int = 3
+    learn_input: str = "target"
+    warmup_messages: str = "sample"
 
     def __post_init__(self) -> None:
         checked(vars(self))

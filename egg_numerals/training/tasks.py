@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from egg_numerals import agents, data
-from egg_numerals.agents.losses import Loss, rivals
+from egg_numerals.agents.losses import Loss, count_rivals
 from egg_numerals.agents.speech import in_pieces
 from egg_numerals.training.options import Options
 
@@ -75,26 +75,18 @@ class Select(Task):
         return data.SelectRounds(training_meanings, n_distractors)
 
     def make_head(self, make_encoder: Callable[[], nn.Module]) -> nn.Module:
-        return agents.SelectHead(make_encoder(), self.options.hidden_size, self.options.is_tuned)
+        o = self.options
+        return agents.SelectHead(make_encoder(), o.hidden_size, o.norm == "layer", init=o.init)
 
     def score(self, game: agents.Game, rows: NDArray) -> Scores:
         """Rank each target in the whole space, which gives both accuracies with no luck in them."""
         head = game.head
         assert isinstance(head, agents.SelectHead)
-        targets = in_pieces(game, self.meanings[rows])
-        heard = torch.cat([head.norm(game.hear(piece)) for piece in targets])
-        encoded = torch.cat([head.encoder(piece) for piece in targets])
-        target_scores = (heard * encoded).sum(dim=1, keepdim=True)
-
-        own_columns = torch.as_tensor(rows, device=heard.device)
-        ranks = torch.zeros_like(own_columns)
-        for candidates in in_pieces(game, self.meanings):
-            is_rival = rivals(heard @ head.encoder(candidates).T, target_scores)
-            is_here = (own_columns >= 0) & (own_columns < len(candidates))
-            is_rival[is_here, own_columns[is_here]] = False
-            ranks += is_rival.sum(dim=1, dtype=torch.int16)
-            own_columns = own_columns - len(candidates)
-        n_rivals = ranks.cpu().numpy()
+        (space,) = in_pieces(game, self.meanings, len(self.meanings))
+        with head.remembering(space):
+            pieces = in_pieces(game, torch.as_tensor(rows), 256)
+            ranks = [count_rivals(game.answer(space[piece], space), piece) for piece in pieces]
+        n_rivals = torch.cat(ranks).cpu().numpy()
         return {"acc": self.acc_at_rank(n_rivals), "acc_all": n_rivals == 0}
 
     def acc_at_rank(self, ranks: NDArray) -> NDArray:
@@ -123,7 +115,14 @@ class Reconstruct(Task):
     def make_head(self, make_encoder: Callable[[], nn.Module]) -> nn.Module:
         o = self.options
         return agents.SequenceHead(
-            o.n_kinds, self._max_objects, o.embed_dim, o.hidden_size, o.is_tuned
+            o.n_kinds,
+            self._max_objects,
+            o.embed_dim,
+            o.hidden_size,
+            o.norm == "layer",
+            cell_state=o.decoder_cell_state,
+            first_input=o.decoder_first_input,
+            init=o.init,
         )
 
     def score(self, game: agents.Game, rows: NDArray) -> Scores:
@@ -155,7 +154,7 @@ class ReconstructCounts(Reconstruct):
 
     def make_head(self, make_encoder: Callable[[], nn.Module]) -> nn.Module:
         o = self.options
-        return agents.CountHead(o.n_kinds, o.max_count, o.hidden_size, o.is_tuned)
+        return agents.CountHead(o.n_kinds, o.max_count, o.hidden_size, o.norm == "layer")
 
 
 def make_task(options: Options, meanings: Tensor) -> Task:

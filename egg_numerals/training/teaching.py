@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from egg_numerals import data
-from egg_numerals.agents.lessons import ListeningLesson, Phrasebook, SpeakingLesson
+from egg_numerals.agents.supervised import LookupSender, SupervisedReceiver, SupervisedSender
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 from egg_numerals.languages import PAD, Language
@@ -30,18 +30,18 @@ def teach(language: Language, agent: str, options: Options) -> list[Record]:
     meanings = torch.as_tensor(language.meanings)
     experiment = Experiment(options, _known_rows(options, meanings))
     phase, coach = experiment.play_phase(), Coach(options.random_seed)
-    phrasebook = Phrasebook(meanings, symbols, variable_length)
+    phrasebook = LookupSender(meanings, symbols, variable_length)
 
     # Not the draws of a game with this seed, or the language's inventor would be its own pupil.
     coach.reseed("pupil")
     lesson: nn.Module
     if agent == "sender":
-        deal: data.Deal = phrasebook.example
-        lesson = SpeakingLesson(experiment.make_sender(), variable_length)
+        deal: data.Deal = phrasebook.rounds
+        lesson = SupervisedSender(experiment.make_sender(), variable_length, options.learn_input)
         phase = replace(phase, data=experiment.training_batches(deal))
     else:
         deal = experiment.task.evaluation_rounds
-        lesson = ListeningLesson(phrasebook, experiment.make_receiver(), experiment.task.loss)
+        lesson = SupervisedReceiver(phrasebook, experiment.make_receiver(), experiment.task.loss)
 
     parts = {"train": experiment.rows.train, "held_out": experiment.rows.test}
     probe = _Probe(

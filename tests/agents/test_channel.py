@@ -9,7 +9,7 @@ from torch.testing import assert_close
 
 from egg_numerals import agents, data
 from egg_numerals.agents import game as game_module
-from egg_numerals.agents.channel import Utterance, forced_logits, speak
+from egg_numerals.agents.senders import Utterance, speak
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language
@@ -80,7 +80,7 @@ def test_the_mean_gradient_points_along_the_enumerated_one(estimator, preset):
 
     expected_cost = 0
     for message in product(range(2), repeat=2):
-        odds = forced_logits(game.sender, counts, torch.tensor([message]))[0].softmax(dim=-1)
+        odds = speak(game.sender, counts, forced=torch.tensor([message])).log_probs[0].exp()
         expected_cost += odds[0, message[0]] * odds[1, message[1]] * costs[message]
     sampled_cost, _ = game(counts.repeat(40_000, 1), None, counts)
 
@@ -107,8 +107,9 @@ def test_a_scalar_loss_is_refused():
 
 def assert_forcing_retraces_speech(sender, meanings):
     utterance = speak(sender, meanings)
-    forced = forced_logits(sender, meanings, utterance.symbols)
-    assert_close(forced.log_softmax(dim=-1), utterance.log_probs)
+    forced = speak(sender, meanings, forced=utterance.symbols)
+    assert forced.symbols.equal(utterance.symbols)
+    assert_close(forced.log_probs, utterance.log_probs)
 
 
 @pytest.mark.parametrize("estimator", ["gumbel", "reinforce"])

@@ -32,7 +32,7 @@ def test_ranks_are_right_across_blocks_of_the_space():
     setup = tiny.experiment(n_kinds=2, max_count=49, estimator="none", representation="linear")
     game, rows = setup.make_game().eval(), np.array([0, 1023, 1024, 2047, 2048, 2498])
     with torch.no_grad():
-        scores = game.head(game.hear(setup.meanings[rows]), setup.meanings)
+        scores = game.answer(setup.meanings[rows], setup.meanings)
         measured = setup.task.score(game, rows)["acc"]
     ranks = (scores > scores[range(6), rows][:, None]).sum(dim=1).numpy()
     assert measured == pytest.approx(setup.task.acc_at_rank(ranks), rel=1e-9, abs=0)

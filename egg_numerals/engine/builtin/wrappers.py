@@ -118,7 +118,9 @@ class _MessageEncoder(nn.Module):
         super().__init__()
         self.cell, self.embedding = cell, embedding
 
-    def forward(self, message: Tensor, lengths: Tensor) -> Tensor:
+    def forward(self, message: Tensor, lengths: Tensor | None = None) -> Tensor:
+        if lengths is None:  # Up to the first 0, and with it.
+            lengths = (message[:, :-1] != 0).cumprod(dim=1).sum(dim=1) + 1
         symbols = pack_padded_sequence(
             self.embedding(message), lengths.cpu(), batch_first=True, enforce_sorted=False
         )
@@ -141,10 +143,10 @@ class RnnReceiverDeterministic(nn.Module):
         super().__init__()
         self.agent = agent
         reader = {"lstm": nn.LSTM}[cell](embed_dim, hidden_size, batch_first=True)
-        self.encoder = _MessageEncoder(reader, nn.Embedding(vocab_size, embed_dim))
+        self.encoder: nn.Module = _MessageEncoder(reader, nn.Embedding(vocab_size, embed_dim))
 
     def forward(
-        self, message: Tensor, input: Any = None, aux_input: Any = None, *, lengths: Tensor
+        self, message: Tensor, input: Any = None, aux_input: Any = None, lengths: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         output = self.agent(self.encoder(message, lengths), input, aux_input)
         no_choice = output.new_zeros(len(output))

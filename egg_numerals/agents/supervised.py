@@ -1,0 +1,69 @@
+"""Games in which one agent is taught a given language."""
+
+from typing import Any
+
+from torch import Tensor, nn
+
+from egg_numerals.agents import senders
+from egg_numerals.agents.channel import spoken
+from egg_numerals.agents.encoders import AuxInput
+from egg_numerals.agents.game import Game
+from egg_numerals.agents.losses import token_loss
+from egg_numerals.data import Batch, SetIndex
+from egg_numerals.engine import core
+
+
+class SupervisedSender(nn.Module):
+    """A sender learns to say each label.
+
+    In training it is `fed` the `target` symbols or, as the author has it, its `own` samples.
+    """
+
+    def __init__(self, sender: Any, variable_length: bool, fed: str = "target") -> None:
+        super().__init__()
+        self.sender, self.variable_length, self.fed = sender, variable_length, fed
+
+    def parameter_roles(self) -> dict[Tensor, str]:
+        return senders.parameter_roles(self.sender)
+
+    def forward(
+        self,
+        sender_input: Tensor,
+        labels: Tensor,
+        receiver_input: None = None,
+        aux_input: AuxInput = None,
+    ) -> tuple[Tensor, core.Interaction]:
+        forced = labels if self.fed == "target" else None
+        log_probs = senders.speak(self.sender, sender_input, aux_input, forced).log_probs
+        loss, measures = token_loss(log_probs, labels, spoken(labels, self.variable_length))
+        aux = {**measures, "task_loss": loss.detach()}
+        logs = core.Interaction(sender_input, None, labels, aux_input, None, None, None, aux)
+        return loss.mean(), logs
+
+
+class LookupSender(nn.Module):
+    """A sender that only looks its messages up."""
+
+    def __init__(self, meanings: Tensor, messages: Tensor, variable_length: bool) -> None:
+        super().__init__()
+        self._index, self._messages = SetIndex(meanings), messages
+        self._lengths = spoken(messages, variable_length).sum(dim=1)
+
+    def forward(self, counts: Tensor) -> tuple[Tensor, Tensor]:
+        """Map counts [batch, kind] to symbols [batch, position] and lengths [batch]."""
+        rows = self._index.rows(counts.cpu())
+        return self._messages[rows].to(counts.device), self._lengths[rows]
+
+    def rounds(self, counts: Tensor) -> Batch:
+        """Make a batch for a `SupervisedSender`."""
+        return counts, self(counts)[0], None, {}
+
+
+class SupervisedReceiver(Game):
+    """A receiver learns to play with a `LookupSender`."""
+
+    def answer(
+        self, sender_input: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
+    ) -> Tensor:
+        symbols, lengths = self.sender(sender_input)
+        return self.receiver(symbols, receiver_input, aux_input, lengths=lengths)[0]
