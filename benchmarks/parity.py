@@ -13,9 +13,10 @@ from benchmarks.author import N_SPECIAL_TOKENS, Author, in_new_process
 from egg_numerals import data
 from egg_numerals.agents.modes import frozen
 from egg_numerals.agents.supervised import SupervisedSender
+from egg_numerals.config.defaults import resolve
 from egg_numerals.training.coach import Coach
-from egg_numerals.training.defaults import resolve
-from egg_numerals.training.experiment import Experiment, start_engine
+from egg_numerals.training.experiment import Experiment
+from egg_numerals.training.process import start_engine
 
 N_STEPS = 10
 TOLERANCE = 1e-9
@@ -59,7 +60,7 @@ def as_ours(author, part=lambda weights: weights):
     }
     if author.selects:
         return weights | set_encoder("receiver.agent.encoder", "listener", "can_encoder")
-    tokens = [*range(N_SPECIAL_TOKENS, len(his["listener.embedding"])), author.args.eos_index]
+    tokens = [*range(N_SPECIAL_TOKENS, len(his["listener.embedding"])), author.args.eos_index, 0, 1]
     embeddings = his["listener.embedding"][tokens], his["listener.decoder.init_input"]
     return weights | {
         **lstm("receiver.agent.decoder", "listener.decoder", "_l0"),
@@ -105,8 +106,6 @@ def compare(checkout, game_name, phase):
     model, optimizers = author.model, author.optimizers(is_chain)
     for weights in model.parameters():  # No first state or input may hide behind its zeros.
         weights.data += 0.02 * torch.randn_like(weights)
-    if not author.selects:  # His padding and start tokens are never targets, and we have none.
-        model.listener.decoder.out.bias.data[: author.args.eos_index] = -1e9
     dataset = author.dataset(options.rows.train)
     batches = [dataset[step % len(dataset)] for step in range(N_STEPS)]
     rounds = [our_batch(author, batch) for batch in batches]

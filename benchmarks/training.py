@@ -11,10 +11,11 @@ import torch
 from benchmarks import author
 from benchmarks.author import in_new_process
 from egg_numerals import engine
+from egg_numerals.config.defaults import resolve
 from egg_numerals.engine import core
 from egg_numerals.training.coach import Coach
-from egg_numerals.training.defaults import resolve
-from egg_numerals.training.experiment import Experiment, start_engine
+from egg_numerals.training.experiment import Experiment
+from egg_numerals.training.process import start_engine
 
 GOAL = 0.975
 SEEDS = range(100, 105)

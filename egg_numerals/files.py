@@ -2,11 +2,25 @@
 
 import csv
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from egg_numerals.errors import InputError
+
+
+def refuse_foreign(
+    folder: Path, outputs: Iterable[str], is_ours: Callable[[Path], bool], flag: str = "--out"
+) -> None:
+    """Refuse a folder in which `outputs`, which may be patterns, would meet another's files."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file: choose a folder with {flag}")
+    for path in (path for pattern in outputs for path in sorted(folder.glob(pattern))):
+        if not is_ours(path):
+            raise InputError(
+                f"{folder} holds {path.relative_to(folder)}, which this command did not write "
+                f"and could overwrite: choose another folder with {flag}"
+            )
 
 
 def make_folder(folder: Path) -> None:

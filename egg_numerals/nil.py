@@ -12,13 +12,13 @@ import torch
 from torch import Tensor, nn
 
 from egg_numerals.agents import messages_of
+from egg_numerals.agents.language import has_end_symbol
 from egg_numerals.agents.modes import frozen
-from egg_numerals.agents.speech import has_end_symbol
 from egg_numerals.agents.supervised import SupervisedSender
+from egg_numerals.config.schedule import Schedule
 from egg_numerals.data import RandomBatches
 from egg_numerals.training.coach import Coach
 from egg_numerals.training.phase import Phase
-from egg_numerals.training.schedule import Schedule
 
 
 def iterate(

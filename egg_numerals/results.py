@@ -1,8 +1,10 @@
 """The run folder: its format, writing and reading. docs/run-format.md describes the files."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import count
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,9 @@ from egg_numerals.errors import InputError
 from egg_numerals.files import write_text
 from egg_numerals.languages import Language, read_table, write_table
 from egg_numerals.meanings import MeaningSpace
+from egg_numerals.migrations import migrated
 
-FORMAT = 1
+FORMAT = 2
 FILES = (
     "checkpoint.pt",
     "config.json",
@@ -25,7 +28,7 @@ FILES = (
 Record = dict[str, Any]
 
 # What readers rely on. A file that lacks one of these is damaged.
-_CONFIG = {"given": list, "engine": str, "versions": dict}
+_CONFIG = {"given": list, "engine": str, "versions": dict, "task": str, "callbacks": list}
 _OPTIONS = {
     **dict.fromkeys(("game", "representation", "estimator", "split"), str),
     **dict.fromkeys(("n_kinds", "max_count", "n_distractors", "random_seed"), int),
@@ -69,20 +72,20 @@ class RunFolder:
         return folder / "language.csv"
 
     def config(self) -> Record:
-        """Return `format`, `options`, `given`, `engine` and `versions`."""
+        """Return the content of config.json, with all that an earlier format lacked filled in."""
         if not self.is_started:
             raise InputError(f"{self.path} is not a run folder: it has no config.json")
         path = self.path / "config.json"
         config = _parse(path.read_bytes(), path)
         if "format" not in config or not isinstance(config.get("options"), dict):
             raise InputError(f"{path} is not the config of a run: it lacks `format` or `options`")
-        if config["format"] != FORMAT:
+        if config["format"] not in range(1, FORMAT + 1):
             raise InputError(
-                f"{path} has format {config['format']!r}, and this version reads format {FORMAT}: "
-                "upgrade egg_numerals"
+                f"{path} has format {config['format']!r}, and this version reads formats up to "
+                f"{FORMAT}: upgrade egg_numerals"
             )
         _checked(config["options"], _OPTIONS, path)
-        return _checked(config, _CONFIG, path)
+        return _checked(migrated(config), _CONFIG, path)
 
     def records(self) -> list[Record]:
         path = self.path / "metrics.jsonl"
@@ -154,12 +157,31 @@ def _checked(record: Record, shape: Mapping[str, Any], place: object) -> Record:
 
 
 def flatten(record: Record, prefix: str = "") -> Record:
-    """Join the names of nested figures with dots, as in `topsim.hamming+edit`."""
+    """Join the names of nested measures with dots, as in `topsim.hamming+edit`."""
     flat: Record = {}
     for name, value in record.items():
         is_nested = isinstance(value, dict)
         flat |= flatten(value, f"{prefix}{name}.") if is_nested else {prefix + name: value}
     return flat
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    names = (name if number == 1 else f"{name}_{number}" for number in count(1))
+    return next(own for own in names if own not in taken)
+
+
+def as_plain(value: Any) -> Any:
+    """Return a user's measure as JSON can hold it. A number that is not finite becomes None."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, Mapping):
+        return {str(name): as_plain(own) for name, own in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_plain(own) for own in value]
+    if value is None or isinstance(value, int | str):
+        return value
+    if not hasattr(value, "__float__"):
+        raise InputError(f"expected a number or a dict of numbers, got {type(value).__name__}")
+    return float(value) if isfinite(value) else None
 
 
 def egg_mode(record: Record) -> str:

@@ -24,7 +24,7 @@ class Guess(nn.Linear):
         return super().forward(heard)
 
 
-def deal(counts):
+def collate(counts):
     return counts, counts.argmax(dim=1), None, {}
 
 
@@ -47,8 +47,8 @@ def main(params):
     trainer = core.Trainer(
         game,
         core.build_optimizer(game.parameters()),
-        RandomBatches(meanings[split.train], deal, options.batch_size, n_batches=20),
-        validation_data=each_once(meanings[split.validation], deal, options.batch_size),
+        RandomBatches(meanings[split.train], collate, options.batch_size, n_batches=20),
+        validation_data=each_once(meanings[split.validation], collate, options.batch_size),
         callbacks=[Topsim("euclidean"), core.ConsoleLogger(as_json=True)],
     )
     trainer.train(options.n_epochs)

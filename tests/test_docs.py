@@ -9,10 +9,10 @@ import pytest
 
 from egg_numerals.arguments import ArgumentParser
 from egg_numerals.cli import COMMANDS
+from egg_numerals.config.defaults import resolve
+from egg_numerals.config.definition import definition_of, find_game
 from egg_numerals.launch.command import parse
 from egg_numerals.studies.grids import read_grid
-from egg_numerals.training.defaults import resolve
-from egg_numerals.training.flags import idle_flags
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -40,8 +40,8 @@ def test_a_command_is_accepted(page, line):
     module, *words = shlex.split(line.replace("\\\n", " ").replace("[--json]", ""))
     if module.startswith("egg_numerals.games."):
         game = module.rpartition(".")[2]
-        given = parse(game, words)
-        assert idle_flags(resolve(game, given), given) == []
+        given = parse(find_game(game), words)
+        assert definition_of(resolve(game, given)).idle_flags(given) == []
     else:
         parser = ArgumentParser()
         import_module(COMMANDS[words[0]][0]).add_arguments(parser)

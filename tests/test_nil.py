@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import numpy as np
 import pytest
 import tiny
@@ -8,7 +10,7 @@ from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 from egg_numerals.launch.run import load_game, play
 from egg_numerals.metrics import topsim
-from egg_numerals.training import figures
+from egg_numerals.training import evaluation
 from egg_numerals.training.coach import Coach
 from egg_numerals.training.phase import Phase
 
@@ -192,14 +194,14 @@ def test_the_bands_of_a_sure_sender_hold_its_own_language(tmp_path):
     game, setup = load_game(folder.path), tiny.experiment(split="none")
     for weights in game.sender.hidden_to_output.parameters():
         weights.data *= 1e5
-    sure = figures.language_probabilities(setup, game, folder.language())
+    sure = evaluation.language_probabilities(setup, game, folder.language())
     band = max(0, int(folder.summary()["topsim"]["hamming+edit"] / 0.2))
     assert list(sure["topsim_bands"].values())[band] == 1
     assert sure["log_probability"] == pytest.approx(0, abs=1e-3)
 
     for weights in game.sender.hidden_to_output.parameters():
         weights.data.zero_()
-    unsure = figures.language_probabilities(setup, game, folder.language())
+    unsure = evaluation.language_probabilities(setup, game, folder.language())
     assert unsure["topsim_bands"]["below 0.2"] > 0.9
     assert unsure["log_probability"] == pytest.approx(35 * 3 * np.log(1 / 10))
 
@@ -225,3 +227,46 @@ def test_a_stock_egg_game_can_be_iterated_whatever_its_checkpoint_flags(tmp_path
     assert coach.changed((3, "play", 0), (3, "play", 1)) == {"sender", "receiver"}
     assert list(tmp_path.iterdir()) == []
     assert core.get_opts().preemptable
+
+
+@pytest.mark.parametrize(("messages", "is_greedy"), [("greedy", True), ("sample", False)])
+def test_a_receiver_warms_up_on_greedy_or_sampled_messages(messages, is_greedy):
+    setup, coach, modes = tiny.experiment(), Coach(0), {}
+
+    def make_game():
+        def note(receiver, *_):
+            if receiver.training:
+                modes[coach.progress.phase] = game.sender.training
+
+        game = setup.make_game()
+        game.receiver.register_forward_hook(note)
+        return game
+
+    schedule = nil.Schedule(2, learn_epochs=1, warmup_messages=messages)
+    list(nil.iterate(make_game, setup.training_meanings, setup.play_phase(), schedule, coach))
+    assert modes == {"play": True, "warmup": not is_greedy}
+
+
+@pytest.mark.egg
+def test_the_wrapped_sender_of_compo_vs_generalization_hands_on_whole_messages():
+    zoo = import_module("egg.zoo.compo_vs_generalization.archs")
+    core.init(params=["--no_cuda", "--lr=0.02", "--random_seed=0"])
+
+    def make_game():
+        sender = core.RnnSenderReinforce(zoo.Sender(6, 32), 3, 4, 32, 3, cell="gru")
+        sender.hidden_to_output.bias.data[0] += 0.5
+        receiver = core.RnnReceiverDeterministic(zoo.Receiver(6, 8), 4, 4, 8)
+        return core.SenderReceiverRnnReinforce(zoo.PlusOneWrapper(sender), receiver, loss)
+
+    def loss(sender_input, message, receiver_input, output, labels, aux_input):
+        return (output - sender_input).square().sum(dim=1), {}
+
+    meanings = 5 * torch.eye(6)
+    phase = Phase([(meanings, meanings)], n_epochs=1)
+    schedule = nil.Schedule(2, bottleneck=1, learn_epochs=100, warmup_epochs=1)
+    games = list(nil.iterate(make_game, meanings, phase, schedule, Coach(0)))
+    parents, children = (game.eval().sender(meanings, None)[0] for game in games)
+    assert children.equal(parents)
+    # Its symbol 0 reaches the receiver as a 1, and so ends nothing.
+    assert agents.language_of(games[1], meanings).messages.tolist() == (parents[:, :3] - 1).tolist()
+    assert (parents[:, :2] == 1).any()

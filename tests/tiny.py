@@ -6,8 +6,10 @@ import sys
 
 import torch
 
-from egg_numerals.training.defaults import resolve
-from egg_numerals.training.experiment import Experiment, start_engine
+from egg_numerals import play
+from egg_numerals.config.defaults import resolve
+from egg_numerals.training.experiment import Experiment
+from egg_numerals.training.process import start_engine
 
 TINY = {
     "n_kinds": 2,
@@ -30,8 +32,6 @@ def flags(**options):
 
 
 def run(folder, game="set_select", **options):
-    from egg_numerals.launch.run import play
-
     given = {name: value for name, value in (TINY | options).items() if value is not None}
     return play(game, run_dir=folder, **given)
 

@@ -68,14 +68,16 @@ class Game(nn.Module):
             logs.labels,
             logs.aux_input,
         )
-        n_rounds = len(logs.sender_input)
-        if loss.shape != (n_rounds,):
-            raise InputError(
-                "the loss must give one value per sample: "
-                f"expected [{n_rounds}], got {list(loss.shape)}"
-            )
+        expected = [len(logs.sender_input)]
+        for name, values in (("loss", loss), *measures.items()):
+            found = list(values.shape) if isinstance(values, Tensor) else type(values).__name__
+            # As in EGG, a measure may have further axes, which a record averages over.
+            if (found if name == "loss" else found[:1]) != expected:
+                raise InputError(
+                    f"the {name} must give one value per sample: expected {expected}, got {found}"
+                )
         measures = {**measures, **logs.aux, "task_loss": loss}
-        logs.aux = {name: measure.detach() for name, measure in measures.items()}
+        logs.aux = {name: values.detach().float() for name, values in measures.items()}
         logs.receiver_output = logs.receiver_output.detach()
         return loss
 

@@ -66,6 +66,7 @@ class SequenceHead(nn.Module):
 
     `cell_state` is where the decoder's cell state comes from: the `reader` of the message, a
     `linear` map of what was heard, or `zero`. Its `first_input` is the `end` token, or `learned`.
+    `spare_tokens` follow the end token, and are never right.
     """
 
     def __init__(
@@ -78,18 +79,20 @@ class SequenceHead(nn.Module):
         *,
         cell_state: str = "linear",
         first_input: str = "end",
+        spare_tokens: int = 0,
         init: str = "torch",
     ) -> None:
         super().__init__()
         self.end, self.n_steps = n_kinds, max_objects + 1
-        self.start = n_kinds + (first_input == "learned")
+        n_tokens = n_kinds + 1 + spare_tokens
+        self.start = n_tokens if first_input == "learned" else self.end
         self.takes_cell_state = cell_state == "reader"
         self.norm = normaliser(hidden_size, layer_norm)
         self.first_memory = nn.Linear(hidden_size, hidden_size) if cell_state == "linear" else None
-        self.embedding = nn.Embedding(self.start + 1, embed_dim)
+        self.embedding = nn.Embedding(max(n_tokens, self.start + 1), embed_dim)
         self.decoder = nn.LSTM(embed_dim, hidden_size)
-        self.output = nn.Linear(hidden_size, n_kinds + 1)
-        nn.init.zeros_(self.embedding.weight[self.end + 1 :])
+        self.output = nn.Linear(hidden_size, n_tokens)
+        nn.init.zeros_(self.embedding.weight[n_tokens:])
         if init == "tuned":
             self._lengthen_memory()
 
@@ -142,7 +145,7 @@ class SequenceHead(nn.Module):
     def _run_free(self, state: State, lengths: Tensor) -> Tensor:
         """The rows come longest first, so those that have ended drop off the bottom."""
         lstm = Recurrence(self.decoder, self.embedding.weight)
-        one_hots = torch.eye(self.start + 1).to(self.embedding.weight)
+        one_hots = torch.eye(self.embedding.num_embeddings).to(self.embedding.weight)
         steps = torch.arange(int(lengths[0]) + 1, device=lengths.device)
         n_running = (lengths >= steps[:, None]).sum(dim=1).cpu()
         sizes = (n_running + -n_running % _ROW_MULTIPLE).clamp(max=len(lengths))

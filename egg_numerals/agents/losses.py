@@ -1,13 +1,14 @@
 """Losses with EGG's six arguments. Each gives one loss per round, and `acc` among its measures."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from egg_numerals.agents.channel import up_to_first
 from egg_numerals.agents.encoders import AuxInput
-from egg_numerals.data import distinct_sets
+from egg_numerals.data import distinct_sets, list_objects
 from egg_numerals.errors import InputError
 
 LossAndMeasures = tuple[Tensor, dict[str, Tensor]]
@@ -49,6 +50,8 @@ def select_loss(
         if len(distinct) < len(candidates):
             is_copy = (sets[labels, None] == sets).scatter(1, labels[:, None], False)
             scores = scores.masked_fill(is_copy, -torch.inf)
+    elif candidates.stride(0) == 0:  # The same for every row, so shared in all but shape.
+        return select_loss(sender_input, message, candidates[0], scores, labels, aux_input)
     loss = torch.nn.functional.cross_entropy(scores, labels, reduction="none")
     return loss, {"acc": (count_rivals(scores.detach(), labels) == 0).float()}
 
@@ -70,8 +73,8 @@ def sequence_loss(
     objects: Tensor,
     aux_input: AuxInput,
 ) -> LossAndMeasures:
-    """Cross-entropy summed over the objects and the end token (equation 3.4)."""
-    return token_loss(logits, objects, up_to_first(objects == logits.shape[-1] - 1))
+    """Cross-entropy summed over the objects and the end token, which fills up each row (3.4)."""
+    return token_loss(logits, objects, up_to_first(objects == objects[:, -1:]))
 
 
 def count_loss(
@@ -83,6 +86,25 @@ def count_loss(
     aux_input: AuxInput,
 ) -> LossAndMeasures:
     """Cross-entropy summed over the kinds."""
-    n_counts = max(logits.shape[-1], int(counts.max()) + 1)
+    n_counts = max(logits.shape[-1] if logits.ndim == 3 else 0, int(counts.max()) + 1)
     check_output(logits, "batch, kind, count", (*counts.shape, n_counts))
     return token_loss(logits, counts, torch.ones_like(counts, dtype=torch.bool))
+
+
+def reconstruct_loss(n_kinds: int, max_count: int) -> Loss:
+    """Return the loss for a head that may answer in either way. Its labels are the counts."""
+    by_count, by_object = (n_kinds, max_count + 1), (n_kinds * max_count + 1, n_kinds + 1)
+
+    def loss(*arguments: Any) -> LossAndMeasures:
+        *inputs, logits, counts, aux_input = arguments
+        if logits.shape == (len(counts), *by_count):
+            return count_loss(*arguments)
+        if logits.shape == (len(counts), *by_object):
+            objects: Any = (*inputs, logits, list_objects(counts, by_object[0]), aux_input)
+            return sequence_loss(*objects)
+        raise InputError(
+            "the head must give [batch, kind, count] or [batch, step, token]: expected "
+            f"{[len(counts), *by_count]} or {[len(counts), *by_object]}, got {list(logits.shape)}"
+        )
+
+    return loss

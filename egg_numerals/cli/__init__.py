@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 import egg_numerals
 from egg_numerals.arguments import ArgumentParser
@@ -24,6 +25,8 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> None:
     """Run the command that `argv` names."""
     argv = sys.argv[1:] if argv is None else argv
+    if "" not in sys.path and str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))  # As under `python -m`, so that mine.py is found.
     parser = ArgumentParser(prog="egg-numerals", description=egg_numerals.__doc__)
     parser.add_argument("--version", action="version", version=egg_numerals.__version__)
     choices = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)

@@ -18,14 +18,14 @@ _MAX_LISTED_KINDS = 12
 
 
 @dataclass(frozen=True)
-class Section:
+class Analysis:
     """One part of the report, as keys of the JSON object and as lines of text."""
 
     data: dict[str, Any]
     lines: list[str]
 
 
-def overview(language: Language, args: Namespace) -> Section:
+def overview(language: Language, args: Namespace) -> Analysis:
     """Say how the source was read, so that a misreading shows."""
     n_meanings = int(row_ids(language.meanings).max()) + 1
     n_symbols = lexicon_size(language)
@@ -46,15 +46,15 @@ def overview(language: Language, args: Namespace) -> Section:
         ["symbols", f"{n_symbols:,}"],
         ["message length", f"{shortest} to {longest}" if shortest < longest else f"{longest}"],
     ]
-    return Section(data, ["Language", *aligned(rows)])
+    return Analysis(data, ["Language", *aligned(rows)])
 
 
-def messages(language: Language, args: Namespace) -> Section:
+def messages(language: Language, args: Namespace) -> Analysis:
     rows = grid(language)
-    return Section({}, ["Messages", *aligned(rows)] if rows else [])
+    return Analysis({}, ["Messages", *aligned(rows)] if rows else [])
 
 
-def topsim(language: Language, args: Namespace) -> Section:
+def topsim(language: Language, args: Namespace) -> Analysis:
     scored = language if args.keep_repeats else without_repeats(language)
     distances = _chosen_distances(args)
     scores = metrics.topsim_scores(scored, distances, args.correlation, seed=args.random_seed)
@@ -80,12 +80,12 @@ def topsim(language: Language, args: Namespace) -> Section:
     title += "; p by Mantel's test)" if tests else ")"
     repeats = len(language) - len(scored)
     note = [f"  Repeated rows left out: {repeats:,} (see --keep_repeats)"] if repeats else []
-    return Section(data, [title, *aligned(rows), *note])
+    return Analysis(data, [title, *aligned(rows), *note])
 
 
-def same_concepts(language: Language, args: Namespace) -> Section:
+def same_concepts(language: Language, args: Namespace) -> Analysis:
     if not args.permutations:
-        return Section({"same_concepts": {}}, [])
+        return Analysis({"same_concepts": {}}, [])
     tests = metrics.same_concept_tests(
         language, procedure=args.concept_test, permutations=args.permutations, seed=args.random_seed
     )
@@ -93,23 +93,23 @@ def same_concepts(language: Language, args: Namespace) -> Section:
         [name, *_score_cells(Score(test.statistic, reason=test.reason)), *_p_cells(test)]
         for name, test in tests.items()
     ]
-    return Section(
+    return Analysis(
         {"same_concepts": {name: vars(test) for name, test in tests.items()}},
         [f"Same numeric concepts ({args.concept_test} test)", *aligned(rows)],
     )
 
 
-def information(language: Language, args: Namespace) -> Section:
+def information(language: Language, args: Namespace) -> Analysis:
     values = metrics.information_scores(language)
     scores = {name: Score(value) for name, value in values.items()}
     return _listing("Information (bits; distinct messages as a share)", scores)
 
 
-def disentanglement(language: Language, args: Namespace) -> Section:
+def disentanglement(language: Language, args: Namespace) -> Analysis:
     return _listing("Disentanglement", metrics.disentanglement_scores(language))
 
 
-def numerals(language: Language, args: Namespace) -> Section:
+def numerals(language: Language, args: Namespace) -> Analysis:
     reading = read_numerals(language, args.random_seed)
     size = lexicon_size(language)
     length = economy(language, args.prior).mean_length if reading.code else None
@@ -119,10 +119,10 @@ def numerals(language: Language, args: Namespace) -> Section:
         sentences.append(
             f"Lexicon size {size:,}; mean length {length:.3f} under {args.prior} need."
         )
-    return Section({"numerals": reading.as_json() | costs}, ["Numerals", *indented(sentences)])
+    return Analysis({"numerals": reading.as_json() | costs}, ["Numerals", *indented(sentences)])
 
 
-SECTIONS: list[Callable[[Language, Namespace], Section]] = [
+SECTIONS: list[Callable[[Language, Namespace], Analysis]] = [
     overview,
     messages,
     topsim,
@@ -133,7 +133,7 @@ SECTIONS: list[Callable[[Language, Namespace], Section]] = [
 ]
 
 
-def merged(sections: Iterable[Section]) -> dict[str, Any]:
+def merged(sections: Iterable[Analysis]) -> dict[str, Any]:
     """Gather the sections' keys into one JSON object."""
     report: dict[str, Any] = {}
     for section in sections:
@@ -151,9 +151,9 @@ def _chosen_distances(args: Namespace) -> NamedDistances:
     }
 
 
-def _listing(title: str, scores: Mapping[str, Score]) -> Section:
+def _listing(title: str, scores: Mapping[str, Score]) -> Analysis:
     rows = [[name.replace("_", " "), *_score_cells(score)] for name, score in scores.items()]
-    return Section(_values(scores) | score_notes(scores), [title, *aligned(rows)])
+    return Analysis(_values(scores) | score_notes(scores), [title, *aligned(rows)])
 
 
 def _values(scores: Mapping[str, Score]) -> dict[str, Any]:

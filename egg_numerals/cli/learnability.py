@@ -5,16 +5,18 @@ import sys
 import time
 from pathlib import Path
 
+from egg_numerals.config.flags import add_flags
 from egg_numerals.errors import InputError
-from egg_numerals.files import holding, make_folder
+from egg_numerals.files import holding, make_folder, refuse_foreign
 from egg_numerals.studies.learnability import LEARNERS, enrol, teach_all, unused_flags
 from egg_numerals.studies.learnability_languages import DESIGNS
-from egg_numerals.training.flags import add_flags
 
 _GAME_FLAGS = """
     n_kinds max_count split split_seed prior representation constant_area n_distractors
     train_distractors head decoder_input preset hidden_size embed_dim random_seed n_epochs
-    batches_per_epoch batch_size optimizer lr lr_decay grad_norm no_cuda
+    batches_per_epoch batch_size optimizer lr lr_decay grad_norm no_cuda vocab_size norm init
+    sender_cell_state sender_first_input sender_embedding reader_first_state reader_activation
+    decoder_cell_state decoder_first_input spare_tokens adam_beta2 bf16 encoder loss
 """.split()  # noqa: SIM905
 
 
@@ -31,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--criterion", type=float, default=0.8, metavar="X", help="a training accuracy (0.8)")
     add("--out", type=Path, metavar="FOLDER", help="resumes (default: a new folder under runs/)")
     add("--workers", type=int, metavar="N", help="pupils at once (default: one per core)")
-    add_flags(parser, _GAME_FLAGS)
+    add_flags(parser, only=_GAME_FLAGS)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -40,8 +42,7 @@ def run(args: argparse.Namespace) -> None:
     if not 0 < args.criterion <= 1:
         raise InputError(f"--criterion {args.criterion}: must be above 0 and at most 1")
     folder = args.out or Path("runs") / time.strftime("learnability-%Y%m%d-%H%M%S")
-    if not (folder / "pupils").is_dir() and folder.is_dir() and any(folder.iterdir()):
-        raise InputError(f"{folder} holds other files: choose another folder with --out")
+    refuse_foreign(folder, ["*"], lambda _: (folder / "pupils").is_dir())
     given = {name: value for name, value in vars(args).items() if name in _GAME_FLAGS}
     pupils = enrol(args.languages, args.learner or list(LEARNERS), args.seeds, folder, given)
     for note in unused_flags(pupils, given):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from egg_numerals.cli import table_flags
 from egg_numerals.errors import InputError
-from egg_numerals.files import make_folder
+from egg_numerals.files import make_folder, refuse_foreign
 from egg_numerals.languages import Language, read_table
 from egg_numerals.languages.grouped_tables import read_languages
 from egg_numerals.languages.grouping import row_ids
@@ -35,6 +35,8 @@ def run(args: argparse.Namespace) -> None:
 
     path = (args.out or args.source) / "report.html"
     check_replaceable(path)
+    if not args.no_figures:  # They are ours if the page beside them is.
+        refuse_foreign(path.parent, [f"{FIGURES}/*"], lambda _: path.exists())
     beside, folder = _beside(args), RunFolder(args.source)
     if folder.is_started:
         page = run_page(folder, folder.summary() if folder.is_finished else {}, beside=beside)

@@ -26,12 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from egg_numerals.reproduction.archive import Archive
-    from egg_numerals.reproduction.items import ITEMS
+    from egg_numerals.reproduction.exhibits import EXHIBITS
     from egg_numerals.reproduction.report import write_report
     from egg_numerals.reproduction.running import Lab
 
-    if unknown := [name for name in args.items if name not in ITEMS]:
-        raise InputError(f"there is no item {unknown[0]!r}: choose from {', '.join(sorted(ITEMS))}")
+    if unknown := [name for name in args.items if name not in EXHIBITS]:
+        raise InputError(
+            f"there is no item {unknown[0]!r}: choose from {', '.join(sorted(EXHIBITS))}"
+        )
     if args.report_only and args.items:
         raise InputError("--report_only redraws every item, and takes no names")
     archive = Archive(args.out or (QUICK if args.quick else FULL), args.quick)
@@ -43,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
         if not args.report_only:
             words = ["python -m egg_numerals reproduce", *args.items, *["--quick"] * args.quick]
             lab = Lab(archive, " ".join(words), args.workers, say)
-            lab.run(each for name in args.items or ITEMS for each in ITEMS[name].experiments)
+            lab.run(each for name in args.items or EXHIBITS for each in EXHIBITS[name].experiments)
         verdicts = write_report(archive)
     for number, claim, tuned, thesis in verdicts.rows:
         print(f"{number:<3}{claim}\n   tuned: {tuned}; thesis preset: {thesis}")

@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from egg_numerals.config.definition import GAMES
 from egg_numerals.errors import InputError, RunError
 from egg_numerals.files import make_folder
 from egg_numerals.reports.text import say
 from egg_numerals.studies.grids import DEFAULT_SEEDS, read_grid
-from egg_numerals.training.options import GAMES
 
 if TYPE_CHECKING:
     from egg_numerals.studies.study import Study
@@ -20,7 +20,8 @@ _MAX_LISTED_FAILURES = 20
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", type=Path, help="a grid in nest's JSON format, or a folder to summarise")
-    add("--game", choices=GAMES, help="default: the name of the grid's folder")
+    games = f"{', '.join(GAMES)}, or your own game's module"
+    add("--game", help=f"{games} (default: the name of the grid's folder)")
     add(
         "--seeds",
         type=int,

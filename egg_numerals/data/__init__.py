@@ -1,27 +1,6 @@
 """Meanings served as EGG batches, straight from tensors."""
 
-from egg_numerals.data.batches import RandomBatches, each_once
-from egg_numerals.data.rounds import (
-    Batch,
-    Deal,
-    ReconstructRounds,
-    SelectRounds,
-    count_rounds,
-    in_batch_rounds,
-)
-from egg_numerals.data.sets import SetIndex, count_objects, distinct_sets, list_objects
+import lazy_loader
 
-__all__ = [
-    "Batch",
-    "Deal",
-    "RandomBatches",
-    "ReconstructRounds",
-    "SelectRounds",
-    "SetIndex",
-    "count_objects",
-    "count_rounds",
-    "distinct_sets",
-    "each_once",
-    "in_batch_rounds",
-    "list_objects",
-]
+# The names are in __init__.pyi. Each loads on first use, so that a game's --help needs no torch.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

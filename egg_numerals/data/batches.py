@@ -7,7 +7,7 @@ from math import ceil
 import torch
 from torch import Tensor
 
-from egg_numerals.data.rounds import Batch, Deal
+from egg_numerals.data.rounds import Batch, Collate
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class RandomBatches:
     """
 
     meanings: Tensor
-    deal: Deal
+    collate: Collate
     batch_size: int
     n_batches: int
     need: Tensor | None = None
@@ -33,9 +33,9 @@ class RandomBatches:
             rows = torch.cat(passes)[:n_rounds]
         else:
             rows = torch.multinomial(self.need, n_rounds, replacement=True)
-        return (self.deal(self.meanings[batch]) for batch in rows.split(self.batch_size))
+        return (self.collate(self.meanings[batch]) for batch in rows.split(self.batch_size))
 
 
-def each_once(meanings: Tensor, deal: Deal, batch_size: int) -> list[Batch]:
-    """Deal every meaning once, in order, so that each evaluation meets the same rounds."""
-    return [deal(batch) for batch in meanings.split(batch_size)]
+def each_once(meanings: Tensor, collate: Collate, batch_size: int) -> list[Batch]:
+    """Serve every meaning once, in order, so that each evaluation meets the same rounds."""
+    return [collate(batch) for batch in meanings.split(batch_size)]

@@ -1,4 +1,4 @@
-"""Dealing rounds: from the sets that the sender sees to everything else that a batch holds."""
+"""Rounds of a game: from the sets that the sender sees to everything else that a batch holds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,12 +11,13 @@ from egg_numerals.errors import InputError
 
 # EGG's sender_input, labels, receiver_input and aux_input.
 Batch = tuple[Tensor, Tensor, Tensor | None, dict[str, Tensor]]
-Deal = Callable[[Tensor], Batch]
+Collate = Callable[[Tensor], Batch]
 
 
-def in_batch_rounds(counts: Tensor) -> Batch:
-    """Set-Select in which every row's candidates are the batch's own sets."""
-    return counts, torch.arange(len(counts)), counts, {}
+def in_batch_rounds(counts: Tensor, shared: bool = True) -> Batch:
+    """Set-Select in which the batch's own sets are the candidates: `shared`, or once per row."""
+    candidates = counts if shared else counts.expand(len(counts), -1, -1)
+    return counts, torch.arange(len(counts)), candidates, {}
 
 
 class SelectRounds:

@@ -1,14 +1,96 @@
 """Set-Reconstruct: the sender describes a set, and the receiver rebuilds it."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
-from egg_numerals.launch import command
-from egg_numerals.results import RunFolder
+from egg_numerals import GameDefinition, Run, agents, data, run_command
+from egg_numerals.config import limits, presets
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+MAX_SEQUENCE = 1000
 
 
-def main(params: Sequence[str], callbacks: Sequence[Callable] = ()) -> RunFolder:
-    return command.main("set_reconstruct", __doc__, params, callbacks)
+class SetReconstruct(GameDefinition):
+    """The receiver lists the objects, as in the thesis, or under `--head count` counts them."""
+
+    def defaults(self) -> presets.Settings:
+        o = self.options
+        if o.preset == "thesis":
+            head_rate = 1.0 if o.has_channel else presets.FAST_RATE
+            return {"max_len": 8, "head_rate": head_rate, **presets.FAST_SENDER}
+        # Under Adam, the decoder spends thousands of steps getting all kinds right but one.
+        base = {"optimizer": "soap", "embed_dim": 32, "batch_size": 128, "steps": 2500}
+        base |= {"entropy_bonus": 0.3, "grad_norm": 1.0, "lr_decay": 0.5}
+        if o.space.size > presets.LARGE_SPACE:
+            base |= {
+                "optimizer": "soap_receiver",
+                "batch_size": 256,
+                "lr": 4e-3,
+                "temperature": 2.5,
+            }
+        return presets.tuned(o, **base) | {"max_len": 8}
+
+    def head(self, make_encoder: Callable[[], nn.Module]) -> nn.Module:
+        o = self.options
+        if o.head == "count":
+            return agents.CountHead(o.n_kinds, o.max_count, o.hidden_size, o.norm == "layer")
+        return agents.SequenceHead(
+            *(o.n_kinds, self._max_objects, o.embed_dim, o.hidden_size, o.norm == "layer"),
+            cell_state=o.decoder_cell_state,
+            first_input=o.decoder_first_input,
+            spare_tokens=o.spare_tokens,
+            init=o.init,
+        )
+
+    def loss(self) -> agents.Loss:
+        o = self.options
+        if o.head == "sequence":
+            return agents.sequence_loss
+        return agents.reconstruct_loss(o.n_kinds, o.max_count)
+
+    def rounds(self, pool: Tensor, is_training: bool) -> data.Collate:
+        o = self.options
+        if o.head != "sequence":
+            return data.count_rounds
+        return data.ReconstructRounds(
+            self._max_objects, is_training and o.decoder_input == "target"
+        )
+
+    def guess(self, game: agents.SignallingGame, messages: Tensor) -> Tensor:
+        return agents.count_answered(game.listen(messages, None, {}), self.options.n_kinds)
+
+    def best_accuracy(self, n_messages: int) -> float:
+        return n_messages / self.options.space.size
+
+    def task(self) -> str:
+        return "whole set"
+
+    def task_flags(self) -> Sequence[str]:
+        decoder = "decoder_input", "decoder_cell_state", "decoder_first_input", "spare_tokens"
+        return ("head", *decoder) if self.options.head == "sequence" else ("head",)
+
+    def faults(self) -> limits.Faults:
+        o, n_objects = self.options, self._max_objects
+        if o.head != "sequence":
+            too_many = limits.too_many_objects(o, limits.MAX_ONE_HOT, "--head count", True)
+            return {**too_many, **limits.memory_faults(o, answer_size=n_objects + o.n_kinds)}
+        return {
+            **limits.too_many_objects(o, MAX_SEQUENCE, "the decoder: use --head count", True),
+            **limits.memory_faults(o, (n_objects + 1) * (o.n_kinds + 1), n_steps=n_objects),
+        }
+
+    @property
+    def _max_objects(self) -> int:
+        return self.options.n_kinds * self.options.max_count
+
+
+def main(params: Sequence[str], callbacks: Sequence[Callable] = ()) -> Run:
+    return run_command(SetReconstruct, params, callbacks)
 
 
 if __name__ == "__main__":

@@ -7,30 +7,30 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from egg_numerals.arguments import ArgumentParser
+from egg_numerals.config.calls import import_path
+from egg_numerals.config.definition import GameDefinition
+from egg_numerals.config.flags import add_flags
 from egg_numerals.errors import exit_on_failure
-from egg_numerals.launch.placement import place
-from egg_numerals.results import RunFolder
-from egg_numerals.training.flags import add_flags
+from egg_numerals.launch.directory import plan_run
+from egg_numerals.launch.trained import Run
 
 
-def parse(game: str, params: Sequence[str], description: str | None = None) -> dict[str, Any]:
+def parse(game: type[GameDefinition], params: Sequence[str]) -> dict[str, Any]:
     """Return the options that the flags in `params` give."""
-    parser = ArgumentParser(prog=f"python -m egg_numerals.games.{game}", description=description)
-    add_flags(parser)
+    module = import_path(game).rpartition(".")[0]
+    parser = ArgumentParser(f"python -m {module}", description=sys.modules[game.__module__].__doc__)
+    add_flags(parser, game.options_type)
     return vars(parser.parse_args(params))
 
 
-def main(
-    game: str,
-    description: str | None,
-    params: Sequence[str],
-    callbacks: Sequence[Callable],
-) -> RunFolder:
-    """Train, or resume, the run that the flags in `params` describe, and return its folder."""
+def run_command(
+    game: type[GameDefinition], params: Sequence[str], callbacks: Sequence[Callable] = ()
+) -> Run:
+    """Train or resume the run that the flags in `params` describe. This is a game's `main`."""
     try:
         with exit_on_failure():
-            given = parse(game, params, description)
-            place(game, given)  # Refuses bad settings before the seconds that torch takes.
+            given = parse(game, params)
+            plan_run(game, given, callbacks)  # Refuses bad settings before torch has to load.
 
             from egg_numerals.launch.display import choose_display
             from egg_numerals.launch.run import play

@@ -6,12 +6,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from egg_numerals.config.options import Options
 from egg_numerals.errors import InputError
-from egg_numerals.results import Record, egg_mode, flatten
-from egg_numerals.training.options import Options
+from egg_numerals.results import egg_mode, flatten
+from egg_numerals.training.coach import Coach, RunCallback
 
 
-class Tensorboard:
+class Tensorboard(RunCallback):
     """`--tensorboard`, with EGG's tags, and epochs of play over all generations as the axis."""
 
     def __init__(self, options: Options, epochs_played: int, closing: ExitStack) -> None:
@@ -27,10 +28,11 @@ class Tensorboard:
         folder = Path(shared) / run.name if shared else run / "tensorboard"
         return self._closing.enter_context(SummaryWriter(folder, purge_step=self._resumed_at + 1))
 
-    def add(self, record: Record, epochs_played: int) -> None:
+    def on_record(self, coach: Coach) -> None:
+        record = coach.records[-1]
         if not self.options.tensorboard or record["phase"] != "play":
             return
         group = egg_mode(record)
         for name, value in flatten(record).items():
             if isinstance(value, float):
-                self.writer.add_scalar(f"{group}/{name}", value, epochs_played)
+                self.writer.add_scalar(f"{group}/{name}", value, coach.progress.epochs_played)

@@ -2,7 +2,7 @@
 
 from egg_numerals.meanings.priors import PRIORS, need
 from egg_numerals.meanings.space import MAX_MEANINGS, Counts, MeaningSpace, kind_names
-from egg_numerals.meanings.splits import SPLITS, Split, split_space
+from egg_numerals.meanings.splits import SPLITS, Split, carry_over, split_space
 
 __all__ = [
     "MAX_MEANINGS",
@@ -11,6 +11,7 @@ __all__ = [
     "Counts",
     "MeaningSpace",
     "Split",
+    "carry_over",
     "kind_names",
     "need",
     "split_space",

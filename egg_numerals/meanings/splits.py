@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from egg_numerals.errors import InputError
 from egg_numerals.meanings.space import Counts, MeaningSpace
 
+PARTS = ("train", "validation", "test")
+
 
 @dataclass(frozen=True)
 class Split:
@@ -22,7 +24,7 @@ class Split:
         """Return the name of each row's part."""
         part = np.zeros(n_meanings, dtype=np.int8)
         part[self.validation], part[self.test], part[self.train] = 1, 2, 0
-        return np.array(["train", "validation", "test"])[part]
+        return np.array(PARTS)[part]
 
 
 def _random(space: MeaningSpace, rng: np.random.Generator) -> NDArray[np.bool_]:
@@ -80,3 +82,23 @@ def split_space(space: MeaningSpace, name: str, seed: int) -> Split:
             "raise --max_count, or use --split none"
         )
     return Split(train=np.sort(train), validation=np.sort(validation), test=rows[is_test])
+
+
+def carry_over(
+    earlier: Split, earlier_space: MeaningSpace, split: Split, space: MeaningSpace
+) -> Split:
+    """Return `split`, but with the meanings of `earlier_space` in the parts that they had there.
+
+    A kind that only one of the spaces has counts as absent from the other's sets.
+    """
+    n_kinds = max(space.n_kinds, earlier_space.n_kinds)
+    counts = np.pad(earlier_space.counts, [(0, 0), (0, n_kinds - earlier_space.n_kinds)])
+    counts, beyond = np.split(counts, [space.n_kinds], axis=1)
+    fits = (counts <= space.max_count).all(axis=1) & ~beyond.any(axis=1)
+    rows = np.ravel_multi_index(tuple(counts[fits].T), space.shape) - 1
+    names = split.names(space.size)
+    names[rows] = earlier.names(earlier_space.size)[fits]
+    train, validation, test = (np.flatnonzero(names == part) for part in PARTS)
+    if len(train) == 0:
+        raise InputError("the agents' earlier split leaves no meaning of this space to train on")
+    return Split(train, validation if len(validation) else train, test)

@@ -1,4 +1,4 @@
-"""What a chart shows. `svg` draws it for a page, and `curves` for a paper."""
+"""What a chart shows. `curves` draws it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

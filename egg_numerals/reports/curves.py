@@ -1,9 +1,12 @@
-"""Charts for a paper: drawn by matplotlib, and saved as PNG and PDF."""
+"""Drawing charts with matplotlib: as PNG and PDF for a paper, and as SVG for a page."""
 
+import io
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -24,6 +27,8 @@ _TITLE_CHARACTERS, _NAME_CHARACTERS = 46, 56
 _STYLE: Any = {
     "text.parse_math": False,  # A $ in a user's label is a dollar sign.
     "pdf.fonttype": 42,  # Journals refuse the default, Type 3.
+    "svg.fonttype": "none",  # Text stays text, in the browser's fonts.
+    "svg.hashsalt": "",  # The same chart is the same text.
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
@@ -50,11 +55,35 @@ def save_charts(charts: Chart | Sequence[Chart], stem: Path, n_columns: int = 2)
             draw(figure.add_subplot(n_rows, n_columns, number), chart)
 
 
+def as_svg(chart: Chart) -> str:
+    """Return a chart as an element for a page, which sets the title itself."""
+    width, height = _PANEL_INCHES
+    below = 0.5 + _legend_lines(chart) * _LEGEND_LINE_INCHES
+    with _styled():
+        # Fixed margins, since every run ends with a page, and a fitted layout takes twice as long.
+        figure, text = Figure(figsize=(width + 0.6, height - 0.6 + below)), io.StringIO()
+        share = 1 / figure.get_figheight()
+        axes = figure.add_axes((0.13, below * share, 0.84, (height - 0.7) * share))
+        draw(axes, replace(chart, title=""))
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
+    drawing = text.getvalue().partition("<svg")[2]
+    view = re.findall(r'viewBox="[^"]*"', drawing)[0]
+    return f'<svg {view} role="img">' + drawing.partition("</defs>")[2]
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # It shows as a box.
+        yield
+
+
 @contextmanager
 def paper_figure(stem: Path, width: float, height: float) -> Iterator[Figure]:
     """Yield an empty figure of this many inches, and then save it as PNG and PDF."""
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # It shows as a box.
+    with _styled():
         figure = Figure(figsize=(width, height), layout="constrained")
         yield figure
         stem.parent.mkdir(parents=True, exist_ok=True)
@@ -67,9 +96,10 @@ def paper_figure(stem: Path, width: float, height: float) -> Iterator[Figure]:
 def draw(axes: Axes, chart: Chart) -> None:
     """Draw a chart on the axes of a `paper_figure`."""
     handles = [_draw_series(axes, *pen, chart.band_opacity) for pen in chart.pens()]
-    axes.set_title(_wrapped(chart.title, _TITLE_CHARACTERS))
+    axes.set_title(_wrapped(chart.title, _TITLE_CHARACTERS), y=1)
     axes.set(xlabel=printable(chart.x_label), ylabel=printable(chart.y_label))
     axes.grid()
+    axes.tick_params(length=0)
     if chart.y_limits:
         low, high = chart.y_limits
         axes.set_ylim(low - 0.03 * (high - low), high + 0.03 * (high - low))

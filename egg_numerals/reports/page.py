@@ -7,9 +7,7 @@ from pathlib import Path
 
 import jinja2
 
-from egg_numerals.errors import InputError
-from egg_numerals.files import write_text
-from egg_numerals.reports import svg
+from egg_numerals.files import refuse_foreign, write_text
 from egg_numerals.reports.charts import Chart
 from egg_numerals.reports.message_grid import MessageGrid
 from egg_numerals.reports.tables import Table
@@ -49,12 +47,13 @@ class Page:
 
 def check_replaceable(path: Path) -> None:
     """Refuse a file that is not an earlier report."""
-    if path.exists() and _MARK not in path.read_bytes():
-        raise InputError(f"{path} is not a report of this program's: choose a folder with --out")
+    refuse_foreign(path.parent, [path.name], lambda own: _MARK in own.read_bytes())
 
 
 @cache
 def _template() -> jinja2.Template:
+    from egg_numerals.reports.curves import as_svg  # matplotlib is slow to load.
+
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("egg_numerals.reports", ""),
         autoescape=True,
@@ -62,5 +61,5 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["svg"] = svg
+    environment.globals["as_svg"] = as_svg
     return environment.get_template("page.html")

@@ -6,24 +6,12 @@ from egg_numerals.languages import Language
 from egg_numerals.meanings import MeaningSpace
 from egg_numerals.metrics.numerals import economy, read_numerals
 from egg_numerals.reports.charts import Chart
+from egg_numerals.reports.labels import result_rows
 from egg_numerals.reports.page import Page, Section
 from egg_numerals.reports.progress import MAX_POINTS, progress_charts
 from egg_numerals.reports.structure import economy_section, language_section
 from egg_numerals.reports.tables import Table
-from egg_numerals.results import Record, RunFolder, flatten
-
-_FIGURES = {
-    "train_acc": "accuracy on the training meanings",
-    "test_acc": "accuracy on the held-out meanings",
-    "test_acc_all": "held-out accuracy against the whole space",
-    "test_token_acc": "held-out accuracy per token",
-    "accuracy_ceiling": "best accuracy that the channel allows",
-    "distinct_messages": "distinct messages, as a share of the meanings",
-    "mean_length": "mean message length under the run's prior",
-    "saturation": "unseen counts named like the largest seen one",
-    "steps": "weight updates",
-    "seconds": "seconds of training and measuring",
-}
+from egg_numerals.results import Record, RunFolder
 
 # Each section's title, with the note on each of its charts.
 _SECTIONS = {
@@ -63,7 +51,7 @@ def run_page(
         language = folder.language()
     charts = progress_charts(options, folder.records(), summary)
     sections = [
-        _results(summary, options),
+        _results(summary, config["task"]),
         *chart_sections({n: [chart] for n, chart in charts.items()}),
     ]
     if language is not None:
@@ -87,31 +75,23 @@ def chart_sections(figures: Mapping[str, Sequence[Chart]]) -> list[Section]:
 def _subtitle(config: Record) -> str:
     options = config["options"]
     space = MeaningSpace(options["n_kinds"], options["max_count"])
+    game, encoder = options["game"], options.get("encoder")
+    seen = f"encoder {encoder}" if encoder else f"{options['representation']} representation"
     return (
-        f"{options['game'].replace('_', '-').title()} on {space.size:,} meanings, "
-        f"{options['representation']} representation, estimator {options['estimator']}, "
+        f"{game if '.' in game else game.replace('_', '-').title()} on {space.size:,} meanings, "
+        f"{seen}, estimator {options['estimator']}, "
         f"split {options['split']}, seed {options['random_seed']}, engine {config['engine']}"
     )
 
 
-def _results(summary: Record, options: Record) -> Section:
+def _results(summary: Record, task: str) -> Section:
     if not summary:
         return Section("Results", notes=["This run has not finished."])
-    figures = flatten(summary)
-    rows = [
-        [words, name, figures[name]]
-        for name, words in _FIGURES.items()
-        if figures.get(name) is not None
-    ]
-    for name, rho in (summary.get("topsim") or {}).items():
-        mark = ", estimated from a sample" if name in summary.get("topsim_estimated", ()) else ""
-        reason = summary.get("topsim_undefined", {}).get(name)
-        mark += f", undefined: {reason}" if reason else ""
-        rows.append([f"topsim, {name}{mark}", f"topsim.{name}", rho])
-    is_select = options["game"] == "set_select"
-    task = f"against {options['n_distractors']} distractors" if is_select else "of the whole set"
-    caption = f"Accuracy is that of greedy play, {task}."
-    return Section("Results", tables=[Table(["figure", "key", "value"], rows, caption)])
+    rows = [[row.words, row.key, row.value] for row in result_rows(summary, task)]
+    reasons = summary.get("topsim_undefined", {})
+    notes = [f"Topsim {name} is undefined: {reason}." for name, reason in reasons.items()]
+    table = Table(["measure", "key", "value"], rows, "Accuracy is that of greedy play.")
+    return Section("Results", tables=[table], notes=notes)
 
 
 def settings_section(configs: Sequence[Record], title: str = "Settings") -> Section:

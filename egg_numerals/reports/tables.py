@@ -6,12 +6,16 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rich.cells import cell_len
+from tabulate import DataRow, TableFormat, tabulate
 
 from egg_numerals.files import write_text
 from egg_numerals.reports.text import for_latex, for_markdown, printable
 
 MISSING = "n/a"
+# tabulate's own booktabs would escape our escapes.
+_ROW = DataRow("", " & ", r" \\")
+_RULES: Any = [lambda *_, n=name: rf"\{n}rule" for name in ("top", "mid", "bottom")]
+_BOOKTABS = TableFormat(_RULES[0], _RULES[1], None, _RULES[2], _ROW, _ROW, 0, None)
 
 
 class Estimate(NamedTuple):
@@ -22,7 +26,7 @@ class Estimate(NamedTuple):
     high: Any
 
 
-Cell = str | int | float | Estimate | None
+Entry = str | int | float | Estimate | None
 
 
 @dataclass(frozen=True)
@@ -30,31 +34,24 @@ class Table:
     """Text is set to the left. Numbers are set to the right, to `digits` decimals below 100."""
 
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[Entry]]
     caption: str = ""
     digits: int = 3
 
     def text(self) -> str:
-        header, *rows = self._padded(printable)
-        rule = ["-" * cell_len(name) for name in header]
-        lines = ["  ".join(row).rstrip() for row in (header, rule, *rows)]
-        return _lines(*lines, *([printable(self.caption)] if self.caption else []))
+        return _lines(self._set("simple", printable), printable(self.caption))
 
     def markdown(self) -> str:
-        header, *rows = self._padded(for_markdown)
-        ends = [":" if is_numeric else "-" for is_numeric in self.numeric_columns()]
-        rule = [end.rjust(cell_len(name), "-") for name, end in zip(header, ends, strict=True)]
-        lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
-        return _lines(*lines, *(["", for_markdown(self.caption)] if self.caption else []))
+        caption = self.caption and f"\n{for_markdown(self.caption)}"
+        return _lines(self._set("pipe", for_markdown), caption)
 
     def latex(self) -> str:
         """Return a `tabular` that needs the package booktabs."""
-        header, *rows = (" & ".join(row) + r" \\" for row in self._padded(for_latex, minus="$-$"))
         sides = "".join("r" if is_numeric else "l" for is_numeric in self.numeric_columns())
         return _lines(
-            *([f"% {printable(self.caption)}"] if self.caption else []),
+            self.caption and f"% {printable(self.caption)}",
             rf"\begin{{tabular}}{{{sides}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            self._set(_BOOKTABS, for_latex, minus="$-$"),
             r"\end{tabular}",
         )
 
@@ -69,7 +66,7 @@ class Table:
             for column in range(len(self.header))
         ]
 
-    def spelled(self, cell: Cell) -> str:
+    def spelled(self, cell: Entry) -> str:
         """Return a cell as plain text, such as `0.912 [0.897, 0.930]`."""
         if not isinstance(cell, Estimate):
             return cell if isinstance(cell, str) else self._number(cell, cell)
@@ -85,20 +82,16 @@ class Table:
             value = min(value, 1 - 10**-digits)
         return f"{round(value, digits) + 0.0:.{digits}f}"  # Adding 0 turns -0 into 0.
 
-    def _padded(self, escape: Callable[[str], str], minus: str = "-") -> list[list[str]]:
-        def written(cell: Cell) -> str:
-            return escape(cell) if isinstance(cell, str) else self.spelled(cell).replace("-", minus)
+    def _set(self, style: Any, escape: Callable[[str], str], minus: str = "-") -> str:
+        def written(entry: Entry) -> str:
+            return (
+                escape(entry) if isinstance(entry, str) else self.spelled(entry).replace("-", minus)
+            )
 
-        rows = [[written(cell) for cell in row] for row in (self.header, *self.rows)]
-        widths = [max(3, *map(cell_len, column)) for column in zip(*rows, strict=True)]
-        columns = list(zip(widths, self.numeric_columns(), strict=True))
-        return [[_pad(cell, *how) for cell, how in zip(row, columns, strict=True)] for row in rows]
-
-
-def _pad(cell: str, width: int, to_the_right: bool) -> str:
-    gap = " " * (width - cell_len(cell))
-    return gap + cell if to_the_right else cell + gap
+        header, *rows = (list(map(written, row)) for row in (self.header, *self.rows))
+        sides = ["right" if is_numeric else "left" for is_numeric in self.numeric_columns()]
+        return tabulate(rows, header, style, disable_numparse=True, colalign=sides if rows else ())
 
 
 def _lines(*lines: str) -> str:
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{line}\n" for line in lines if line)

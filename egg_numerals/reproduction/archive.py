@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import egg_numerals
+from egg_numerals.config.presets import PRESETS
 from egg_numerals.errors import InputError
-from egg_numerals.files import holding, write_text
-from egg_numerals.reproduction.experiments import Experiment
+from egg_numerals.files import holding, refuse_foreign, write_text
+from egg_numerals.reproduction.experiments import Procedure
 from egg_numerals.reproduction.findings import Findings
-from egg_numerals.results import FORMAT, Record
-from egg_numerals.training.presets import PRESETS
+from egg_numerals.results import Record
 
+FORMAT = 1
 _OWN_FILES = {"data", "figures", "report.html", "tables", "work"}
 _SCALES = {False: "full", True: "quick"}
 
@@ -33,15 +34,13 @@ class Archive:
         """Where the runs and the pupils are, for a resume. It is large, and safe to delete."""
         return self.folder / "work"
 
-    def of(self, experiment: Experiment) -> dict[str, Findings]:
+    def of(self, experiment: Procedure) -> dict[str, Findings]:
         """Return an experiment's findings, by the presets under which it has been run."""
         paths = {preset: self._path(experiment, preset) for preset in PRESETS}
         return {preset: _read(path) for preset, path in paths.items() if path.exists()}
 
     def check(self, must_hold_some: bool = False) -> None:
         """Refuse a folder that is something else's, or would mix quick results with full ones."""
-        if self.folder.is_file():
-            raise InputError(f"{self.folder} is a file, and a reproduction needs a folder")
         stored = [_read(path) for path in self.folder.glob("data/*-*.json")]
         other = _SCALES[not self.is_quick]
         if (self.work / other).exists() or any(f.is_quick != self.is_quick for f in stored):
@@ -51,9 +50,10 @@ class Archive:
             )
         if must_hold_some and not stored:
             raise InputError(f"{self.folder} holds no results yet")
-        names = {path.name for path in self.folder.glob("*")}
-        if not stored and names and (names - _OWN_FILES or not names & {"data", "work"}):
-            raise InputError(f"{self.folder} holds other files: choose another folder with --out")
+        is_begun = self.work.exists() or (self.folder / "data").exists()
+        refuse_foreign(
+            self.folder, ["*"], lambda own: bool(stored) or (is_begun and own.name in _OWN_FILES)
+        )
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -61,7 +61,7 @@ class Archive:
         with holding(self.work / _SCALES[self.is_quick]):
             yield
 
-    def begin(self, experiment: Experiment, preset: str, command: str) -> Record:
+    def begin(self, experiment: Procedure, preset: str, command: str) -> Record:
         """Return the origin of an experiment's work, with every commit that had a hand in it."""
         path = self.work / _SCALES[self.is_quick] / self._path(experiment, preset).name
         now = {"command": command, "date": date.today().isoformat(), **_code()}
@@ -71,7 +71,7 @@ class Archive:
         write_text(path, json.dumps(origin))
         return origin
 
-    def keep(self, experiment: Experiment, preset: str, findings: Findings) -> None:
+    def keep(self, experiment: Procedure, preset: str, findings: Findings) -> None:
         """Store findings. If the same ones are there already, they keep their origin."""
         old = self.of(experiment).get(preset)
         if old and (old.flags, old.cells) == (findings.flags, findings.cells):
@@ -81,7 +81,7 @@ class Archive:
         stored = {"format": FORMAT, **asdict(findings)}
         write_text(path, json.dumps(stored, separators=(",", ":")) + "\n")
 
-    def _path(self, experiment: Experiment, preset: str) -> Path:
+    def _path(self, experiment: Procedure, preset: str) -> Path:
         return self.folder / "data" / f"{experiment.name}-{preset}.json"
 
 

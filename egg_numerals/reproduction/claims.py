@@ -13,7 +13,7 @@ from egg_numerals.reproduction import experiments as of
 from egg_numerals.reproduction.experiments import CHAIN, CONTROL, Chains, Emergent, Play, Teaching
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.measures import same_concepts, topsims
-from egg_numerals.reproduction.verdicts import Evidence, Rule
+from egg_numerals.reproduction.verdicts import Comparison, Rule
 
 
 class Claim(NamedTuple):
@@ -36,15 +36,15 @@ _LEARNT = 0.5
 
 
 def _solves(game: str, play: Play) -> Rule:
-    def measure(found: Findings) -> Evidence:
-        return Evidence(found.finals("gumbel", "test_acc"), found.is_improving("gumbel", "acc"))
+    def measure(found: Findings) -> Comparison:
+        return Comparison(found.finals("gumbel", "test_acc"), found.is_improving("gumbel", "acc"))
 
     return Rule(f"{game}: held-out accuracy under Gumbel", [play], measure, low=0.99)
 
 
-def _lead(found: Findings, first: str, second: str, final: str, curve: str) -> Evidence:
+def _lead(found: Findings, first: str, second: str, final: str, curve: str) -> Comparison:
     lead = found.finals(first, final) - found.finals(second, final)
-    return Evidence(lead, found.is_improving(first, curve), found.is_improving(second, curve))
+    return Comparison(lead, found.is_improving(first, curve), found.is_improving(second, curve))
 
 
 def _beats(game: str, play: Play, rival: str) -> Rule:
@@ -62,27 +62,27 @@ def _teaches_unlearnt(small: Findings, teaching: Teaching, cells: Sequence[str])
 
 
 def _topsim(cell: str, name: str, **bounds: Any) -> Rule:
-    def measure(small: Findings) -> Evidence:
-        return Evidence(topsims(small.languages(cell))[name], is_void=_is_unlearnt(small, cell))
+    def measure(small: Findings) -> Comparison:
+        return Comparison(topsims(small.languages(cell))[name], is_void=_is_unlearnt(small, cell))
 
     figure = f"{cell.capitalize()}: {name} topsim (Pearson)"
     return Rule(figure, [of.SMALL_LANGUAGES], measure, **bounds)
 
 
 def _same_concept(cell: str) -> Rule:
-    def measure(small: Findings) -> Evidence:
+    def measure(small: Findings) -> Comparison:
         rho, _ = same_concepts(small.languages(cell), "permutation")
         # Where all compared messages are equally far apart, none is more similar.
-        return Evidence(np.nan_to_num(rho).mean(axis=1), is_void=_is_unlearnt(small, cell))
+        return Comparison(np.nan_to_num(rho).mean(axis=1), is_void=_is_unlearnt(small, cell))
 
     figure = f"{cell.capitalize()}: rho over all pairs, averaged over BLEU-1 to 3,"
     return Rule(figure, [of.SMALL_LANGUAGES], measure, low=0)
 
 
-def _held_out(found: Findings, game: str) -> Evidence:
+def _held_out(found: Findings, game: str) -> Comparison:
     cell = f"emergent, {game}"
     accuracy = found.curves(cell, "held_out_acc")[:, -1]
-    return Evidence(accuracy, found.is_improving(cell, "held_out_acc"))
+    return Comparison(accuracy, found.is_improving(cell, "held_out_acc"))
 
 
 def _generalises(teaching: Teaching) -> Rule:
@@ -90,29 +90,29 @@ def _generalises(teaching: Teaching) -> Rule:
     return Rule(figure, [teaching], partial(_held_out, game=teaching.learner), low=0.5)
 
 
-def _share_kept(found: Findings, foreign_game: str, own_game: str, chance: float) -> Evidence:
+def _share_kept(found: Findings, foreign_game: str, own_game: str, chance: float) -> Comparison:
     """The games' accuracies do not compare, but shares of what the own language gains do."""
     foreign, own = _held_out(found, foreign_game), _held_out(found, own_game)
     with np.errstate(divide="ignore", invalid="ignore"):
         share = (foreign.values - chance) / (own.values - chance)
-    return Evidence(share, foreign.may_rise, own.may_rise)
+    return Comparison(share, foreign.may_rise, own.may_rise)
 
 
-def _transfer_gap(select: Findings, reconstruct: Findings) -> Evidence:
+def _transfer_gap(select: Findings, reconstruct: Findings) -> Comparison:
     there = _share_kept(select, "reconstruct", "select", 1 / (select.flags["n_distractors"] + 1))
     back = _share_kept(reconstruct, "select", "reconstruct", 0)
     may_rise, may_fall = there.may_rise or back.may_fall, there.may_fall or back.may_rise
-    return Evidence(there.values - back.values, may_rise, may_fall)
+    return Comparison(there.values - back.values, may_rise, may_fall)
 
 
 def _steps_ratio(learners: str, cells: tuple[str, str], **bounds: Any) -> Rule:
     teaching = _LEARNERS[learners]
 
-    def measure(found: Findings, small: Findings) -> Evidence:
+    def measure(found: Findings, small: Findings) -> Comparison:
         steps, has_reached = found.steps_to(cells, teaching.criterion)
         may_rise, may_fall = (not own.all() for own in has_reached)
         is_void = _teaches_unlearnt(small, teaching, cells)
-        return Evidence(steps[0] / steps[1], may_rise, may_fall, is_void)
+        return Comparison(steps[0] / steps[1], may_rise, may_fall, is_void)
 
     figure = f"{learners}: steps to {teaching.criterion} for {cells[0]} over those for {cells[1]}"
     return Rule(figure, [teaching, of.SMALL_LANGUAGES], measure, is_ratio=True, **bounds)
@@ -121,9 +121,9 @@ def _steps_ratio(learners: str, cells: tuple[str, str], **bounds: Any) -> Rule:
 def _lower_loss(learners: str, cells: tuple[str, str]) -> Rule:
     teaching = _LEARNERS[learners]
 
-    def measure(found: Findings, small: Findings) -> Evidence:
+    def measure(found: Findings, small: Findings) -> Comparison:
         first, second = (found.curves(cell, "train_loss")[:, -1] for cell in cells)
-        return Evidence(first / second, is_void=_teaches_unlearnt(small, teaching, cells))
+        return Comparison(first / second, is_void=_teaches_unlearnt(small, teaching, cells))
 
     figure = f"{learners}: final loss for {cells[0]} over that for {cells[1]}"
     return Rule(figure, [teaching, of.SMALL_LANGUAGES], measure, high=1, is_ratio=True)
@@ -136,18 +136,18 @@ def _chain_gain(chains: Chains, name: str, **bounds: Any) -> Rule:
     return Rule(figure, [chains], measure, **bounds)
 
 
-def _chain_end(found: Findings) -> Evidence:
+def _chain_end(found: Findings) -> Comparison:
     figure = "topsim.hamming+edit"
-    return Evidence(found.finals(CHAIN, figure), found.is_improving(CHAIN, figure))
+    return Comparison(found.finals(CHAIN, figure), found.is_improving(CHAIN, figure))
 
 
 def _slower_as_topsim_falls(learners: str, teaching: Teaching) -> Rule:
-    def measure(found: Findings) -> Evidence:
+    def measure(found: Findings) -> Comparison:
         rhos = np.array([float(cell.split()[-1]) for cell in found.cells])
         steps, has_reached = found.steps_to(found.cells, teaching.criterion)
         unfinished = rhos[~has_reached.all(axis=1)] - rhos.mean()
         slopes = np.polyfit(rhos, steps, deg=1)[0].round(9)
-        return Evidence(slopes, any(unfinished > 0), any(unfinished < 0))
+        return Comparison(slopes, any(unfinished > 0), any(unfinished < 0))
 
     figure = f"{learners}: the slope of steps to {teaching.criterion} against topsim"
     return Rule(figure, [teaching], measure, high=0)

@@ -28,7 +28,7 @@ def spend(n_seeds: int, steps: int, evaluate_every: int, **flags: Any) -> Budget
 
 
 @dataclass(frozen=True, eq=False)
-class Experiment:
+class Procedure:
     """`full` and `quick` hold a budget for each preset under which it runs."""
 
     name: str
@@ -41,14 +41,14 @@ class Experiment:
 
 
 @dataclass(frozen=True, eq=False)
-class Play(Experiment):
+class Play(Procedure):
     """Pairs play in each of `settings`, which give the game and any further flags."""
 
     settings: Mapping[str, tuple[str, Flags]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
-class Chains(Experiment):
+class Chains(Procedure):
     """Iterated learning, and plain play for the same steps."""
 
     game: str = SELECT
@@ -62,7 +62,7 @@ class Emergent(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Teaching(Experiment):
+class Teaching(Procedure):
     """Fresh agents learn each of `languages`, which `learnability` knows by these names."""
 
     learner: str = "sender"

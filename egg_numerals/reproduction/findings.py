@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from egg_numerals.languages import Language
 from egg_numerals.meanings import MeaningSpace
 from egg_numerals.results import Record
+from egg_numerals.studies.learnability import steps_to_criterion
 
 _SOLVED, _NOTABLE_GAIN = 0.99, 0.01
 
@@ -55,8 +56,7 @@ class Findings:
         """Return [cell, seed]: steps to a training accuracy (or else all), and who got there."""
         curves = [(self.curves(cell, "steps"), self.curves(cell, "train_acc")) for cell in cells]
         steps, accuracy = np.swapaxes(curves, 0, 1)
-        has_reached = accuracy >= criterion
-        return np.where(has_reached, steps, steps[..., -1:]).min(axis=2), has_reached.any(axis=2)
+        return steps_to_criterion(steps, accuracy, criterion)
 
     def is_improving(self, cell: str, figure: str) -> bool:
         """Whether the mean curve ends under 0.99, its last quarter 0.01 above the one before."""

@@ -2,11 +2,11 @@
 
 from egg_numerals.reports.figure_files import save_figures
 from egg_numerals.reports.page import Page, Section
-from egg_numerals.reports.tables import Cell, Table
+from egg_numerals.reports.tables import Entry, Table
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.claims import CLAIMS, Claim
+from egg_numerals.reproduction.exhibits import EXHIBITS
 from egg_numerals.reproduction.experiments import EXPERIMENTS
-from egg_numerals.reproduction.items import ITEMS
 from egg_numerals.reproduction.verdicts import overall
 from egg_numerals.reproduction.wording import PRESET_NAMES
 
@@ -26,7 +26,7 @@ def write_report(archive: Archive) -> Table:
     verdicts = _verdict_table(judged, archive.is_quick)
     sections = {
         "claims": Section("The thesis's claims", tables=[verdicts, _rule_table(judged)]),
-        **{name: item.section(archive) for name, item in ITEMS.items()},
+        **{name: item.section(archive) for name, item in EXHIBITS.items()},
         "origin": Section("What made these results", tables=[_origin_table(archive)]),
     }
     title = _QUICK if archive.is_quick else "Emergent numerals: the thesis, reproduced"
@@ -42,7 +42,7 @@ def write_report(archive: Archive) -> Table:
 
 
 # For each preset, the estimate and the verdict of each rule.
-Judged = dict[str, list[tuple[Cell, str]]]
+Judged = dict[str, list[tuple[Entry, str]]]
 
 
 def _judged(claim: Claim, archive: Archive) -> Judged:
@@ -66,7 +66,7 @@ def _verdict_table(judged: dict[str, Judged], is_quick: bool) -> Table:
 
 
 def _rule_table(judged: dict[str, Judged]) -> Table:
-    rows: list[list[Cell]] = []
+    rows: list[list[Entry]] = []
     for claim in CLAIMS:
         for rule, *results in zip(claim.rules, *judged[claim.number].values(), strict=True):
             cells = [cell for result in results for cell in result]

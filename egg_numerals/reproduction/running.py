@@ -13,9 +13,9 @@ from egg_numerals.reproduction.experiments import (
     Budget,
     Chains,
     Emergent,
-    Experiment,
     Flags,
     Play,
+    Procedure,
     Teaching,
 )
 from egg_numerals.reproduction.findings import Findings
@@ -63,7 +63,7 @@ class Lab:
     _runs: dict[tuple, Any] = field(default_factory=dict)
     _pupils: dict[tuple, Pupil] = field(default_factory=dict)
 
-    def run(self, experiments: Iterable[Experiment]) -> None:
+    def run(self, experiments: Iterable[Procedure]) -> None:
         """Run these, and the games whose languages they teach, and keep the findings."""
         trials = [
             Trial(experiment, preset, budget, self.archive.begin(experiment, preset, self.command))
@@ -150,7 +150,7 @@ class Lab:
         return record
 
 
-def _with_sources(experiments: Iterable[Experiment]) -> Iterator[Experiment]:
+def _with_sources(experiments: Iterable[Procedure]) -> Iterator[Procedure]:
     needed = dict.fromkeys(experiments)
     for teaching in [experiment for experiment in needed if isinstance(experiment, Teaching)]:
         emergent = [name for name in teaching.languages.values() if isinstance(name, Emergent)]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals.reports.tables import Estimate
-from egg_numerals.reproduction.experiments import Experiment
+from egg_numerals.reproduction.experiments import Procedure
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.studies.intervals import student_interval
 
@@ -17,7 +17,7 @@ HOLDS, FAILS, INCONCLUSIVE = "holds", "does not hold", "inconclusive"
 NOT_RUN, PARTLY_RUN = "not run", "partly run"
 
 
-class Evidence(NamedTuple):
+class Comparison(NamedTuple):
     """A figure for each seed, and whether a larger budget might move it up or down.
 
     It `is_void` if it describes the language of agents that did not learn their game.
@@ -38,8 +38,8 @@ class Rule:
     """
 
     figure: str
-    experiments: Sequence[Experiment]
-    measure: Callable[..., Evidence]
+    experiments: Sequence[Procedure]
+    measure: Callable[..., Comparison]
     low: float = -inf
     high: float = inf
     is_ratio: bool = False

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from egg_numerals.config.flags import flags_of
 from egg_numerals.errors import InputError
 from egg_numerals.results import RunFolder
 from egg_numerals.studies.grids import Label, absent_label, label_of, read_flag
 from egg_numerals.studies.study import MANIFEST, UNFINISHED, Run, Study, read_manifest
-from egg_numerals.training.flags import FLAGS
 
 # nest_local opens a job's log with `# [...]`, and nest with `# launching [...]`.
 _ARGUMENTS = re.compile(r'# (?:launching )?(\[(?:".*")?\])')
@@ -34,7 +34,8 @@ def read_study(path: str | Path) -> Study:
         raise InputError(f"{path} holds no {MANIFEST}, no logs of nest and no run folders")
     names = dict.fromkeys(name for run in runs for name in run.labels if name not in _NOT_AXES)
     labels = [{name: run.labels.get(name, absent_label(name)) for name in names} for run in runs]
-    axes = [name for name in names if len({own[name] for own in labels}) > 1]
+    known = [own for run, own in zip(runs, labels, strict=True) if run.labels] or labels
+    axes = [name for name in names if len({own[name] for own in known}) > 1]
     return Study(
         path,
         [
@@ -46,9 +47,14 @@ def read_study(path: str | Path) -> Study:
 
 def _plain_runs(path: Path) -> Iterator[Run]:
     paths = sorted((config.parent for config in path.glob("*/config.json")), key=_in_order)
-    stored = {folder: folder.config()["options"] for folder in map(RunFolder, paths)}
+    stored = {}
+    for folder in map(RunFolder, paths):
+        try:
+            stored[folder] = folder.config()["options"]
+        except InputError as damage:
+            yield Run({}, None, folder, error=str(damage))
     splits_follow_seeds = all(o.get("split_seed") == o.get("random_seed") for o in stored.values())
-    ignored = {name for name, flag in FLAGS.items() if flag.metadata["placement"]}
+    ignored = {name for name, flag in flags_of().items() if flag.metadata["incidental"]}
     ignored |= {"split_seed"} if splits_follow_seeds else set()
     for folder, options in stored.items():
         labels = {name: label_of(value) for name, value in options.items() if name not in ignored}

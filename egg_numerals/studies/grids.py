@@ -3,18 +3,19 @@
 import argparse
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
+from egg_numerals.config.definition import GAMES, find_game
+from egg_numerals.config.flags import add_flags, checked, flags_of
+from egg_numerals.config.options import Options
 from egg_numerals.errors import InputError
-from egg_numerals.training.flags import FLAGS, add_flags, checked
-from egg_numerals.training.options import GAMES
 
 DEFAULT_SEEDS = 5
 MAX_RUNS = 10_000
@@ -40,15 +41,16 @@ def read_grid(path: str | Path, game: str | None = None, n_seeds: int | None = N
     """
     path = Path(path)
     try:
-        axes = _axes(_load(path))
-        return _cells(axes, game or _game_of(path), n_seeds)
+        grid, definition = _load(path), find_game(game or _game_of(path))
+        return _cells(_axes(grid, definition.options_type), definition.name, n_seeds)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def read_flag(argument: str) -> tuple[str, Any]:
+def read_flag(argument: str, kind: type[Options] = Options) -> tuple[str, Any]:
     """Return the option that an argument such as `--lr=0.1` sets, and its value."""
-    [(name, value)] = checked(vars(_parser().parse_args([argument]))).items()
+    parser = _parser(cast(Hashable, kind))
+    [(name, value)] = checked(vars(parser.parse_args([argument])), kind).items()
     return name, value
 
 
@@ -57,9 +59,9 @@ def label_of(value: Any) -> Label:
     return ", ".join(map(str, value)) if isinstance(value, tuple | list) else value
 
 
-def absent_label(name: str) -> Label:
+def absent_label(name: str, kind: type[Options] = Options) -> Label:
     """Label a flag that is left out, as a JSON `false` leaves it."""
-    return False if name in FLAGS and FLAGS[name].default is False else "default"
+    return False if getattr(flags_of(kind).get(name), "default", None) is False else "default"
 
 
 def _load(path: Path) -> dict[str, Any]:
@@ -90,41 +92,41 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _game_of(path: Path) -> str:
     if (name := path.absolute().parent.name) not in GAMES:
-        raise InputError(f"its folder is not named after a game: give --game {' or '.join(GAMES)}")
+        raise InputError("its folder is not named after a game: give --game")
     return name
 
 
-def _axes(grid: dict[str, Any]) -> dict[str, list]:
+def _axes(grid: dict[str, Any], kind: type[Options]) -> dict[str, list]:
     """Map each option to its values, where None stands for leaving the flag out."""
     axes = {}
     for key, listed in grid.items():
-        name = _option_named(key)
+        name = _option_named(key, flags_of(kind))
         values = listed if isinstance(listed, list) else [listed]
         if not 0 < len(values) <= MAX_RUNS:
             raise InputError(f"{key!r} has {len(values):,} values: expected 1 to {MAX_RUNS:,}")
-        axes[key] = name, [_value(name, value) for value in values]
+        axes[key] = name, [_value(name, value, kind) for value in values]
         if len(set(axes[key][1])) < len(values):
             raise InputError(f"{key!r} lists a value twice")
     return _without_repeats(list(axes.values()))
 
 
-def _option_named(key: str) -> str:
+def _option_named(key: str, flags: Collection[str]) -> str:
     """A game's command line takes any unambiguous start of a flag's name."""
-    names = [key] if key in FLAGS else [name for name in FLAGS if name.startswith(key)]
+    names = [key] if key in flags else [name for name in flags if name.startswith(key)]
     if len(names) != 1:
-        close = get_close_matches(key, names or FLAGS, n=1)
+        close = get_close_matches(key, names or flags, n=1)
         hint = f": did you mean {close[0]!r}?" if close else ""
         raise InputError(f"there is no option {key!r}{hint}")
     return names[0]
 
 
-def _value(name: str, value: Any) -> Any:
+def _value(name: str, value: Any, kind: type[Options]) -> Any:
     if value is None or isinstance(value, list | dict):
         found = json.dumps(value)[:40]
         raise InputError(f"{name!r} holds {found}: expected numbers, strings, true or false")
     if value is False:
         return None
-    return read_flag(f"--{name}" if value is True else f"--{name}={value}")[1]
+    return read_flag(f"--{name}" if value is True else f"--{name}={value}", kind)[1]
 
 
 def _cells(axes: dict[str, list], game: str, n_seeds: int | None) -> list[Cell]:
@@ -141,7 +143,7 @@ def _cells(axes: dict[str, list], game: str, n_seeds: int | None) -> list[Cell]:
     for values in product(*axes.values()):
         flags = {name: value for name, value in zip(axes, values, strict=True) if value is not None}
         labels = {
-            name: label_of(flags.get(name, absent_label(name)))
+            name: label_of(flags.get(name, absent_label(name, find_game(game).options_type)))
             for name, axis in axes.items()
             if len(axis) > 1
         }
@@ -155,7 +157,7 @@ class _RaisingParser(argparse.ArgumentParser):
 
 
 @cache
-def _parser() -> argparse.ArgumentParser:
+def _parser(kind: Any) -> argparse.ArgumentParser:
     parser = _RaisingParser(add_help=False)
-    add_flags(parser)
+    add_flags(parser, kind)
     return parser

@@ -11,16 +11,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from egg_numerals.config.defaults import resolve
+from egg_numerals.config.definition import definition_of
+from egg_numerals.config.flags import checked, digest_of, identity
+from egg_numerals.config.options import MAX_LEN, MAX_VOCAB_SIZE, Options
+from egg_numerals.config.presets import for_a_pupil
 from egg_numerals.errors import InputError, RunError
 from egg_numerals.files import write_text
 from egg_numerals.languages import Language
 from egg_numerals.results import Record
 from egg_numerals.studies.learnability_languages import design_named, read_teachable
 from egg_numerals.studies.pool import run_jobs
-from egg_numerals.training.defaults import resolve
-from egg_numerals.training.flags import checked, digest_of, identity, idle_flags
-from egg_numerals.training.options import MAX_LEN, MAX_VOCAB_SIZE, Options
 
 # Each learner's game and agent. Senders are the same in both games.
 LEARNERS = {
@@ -67,9 +70,6 @@ def enrol(
     stored = {name: read_teachable(Path(name)) for name, design in designs.items() if not design}
     given = {**_space_of(stored, given), **checked(given)}
     space, first_seed = Options("", **given).space, given.get("random_seed", 0)
-    is_quick = space.size < 300 and given.get("preset") != "thesis"
-    # A curve should show the language, not a schedule, and should catch a quick learner.
-    given = {"lr_decay": 0, **({"batches_per_epoch": 2} if is_quick else {}), **given}
     pupils = []
     for seed, (name, design) in product(range(first_seed, first_seed + n_seeds), designs.items()):
         language = design(space, seed) if design else stored[name]
@@ -81,21 +81,30 @@ def enrol(
 
 def unused_flags(pupils: Sequence[Pupil], given: Collection[str]) -> list[str]:
     """Say which of the given flags change nothing for any pupil."""
-    return sorted(set.intersection(*(set(idle_flags(pupil.options, given)) for pupil in pupils)))
+    return sorted(
+        set.intersection(*(set(definition_of(pupil.options).idle_flags(given)) for pupil in pupils))
+    )
 
 
 def _options(name: str, language: Language, learner: str, given: Mapping[str, Any]) -> Options:
-    """Fit the channel to the language, with room for an end symbol."""
+    """Fit the channel to the language."""
     game, agent = LEARNERS[learner]
-    channel = {"max_len": language.messages.shape[1] + 1, "vocab_size": len(language.symbols) + 1}
-    if channel["max_len"] > MAX_LEN or channel["vocab_size"] > MAX_VOCAB_SIZE:
+    max_len, n_symbols = language.messages.shape[1] + 1, len(language.symbols) + 1
+    if max_len > MAX_LEN or n_symbols > MAX_VOCAB_SIZE:
         raise InputError(
             f"{name}: a language must have under {MAX_VOCAB_SIZE:,} symbols, "
             f"and under {MAX_LEN} in a message"
         )
+    settings = for_a_pupil(Options("", **given), agent, is_baseline=name == "objects")
     # A sender meets no distractors, so it needs no batch to draw them from.
     unused = {"train_distractors": 1} if agent == "sender" else {}
-    return resolve(game, {**given, **channel, **unused})
+    return resolve(game, {**settings, **given, "max_len": max_len, **unused})
+
+
+def steps_to_criterion(steps: ArrayLike, accuracy: ArrayLike, criterion: float) -> tuple[Any, Any]:
+    """Map curves [..., point] to the steps until `criterion` (or else all), and who got there."""
+    steps, has_reached = np.asarray(steps), np.asarray(accuracy) >= criterion
+    return np.where(has_reached, steps, steps[..., -1:]).min(axis=-1), has_reached.any(axis=-1)
 
 
 def teach_all(pupils: Sequence[Pupil], workers: int | None = None) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from egg_numerals.config.options import MAX_LEN
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language, compositional, holistic, read_table
 from egg_numerals.languages.grouping import row_ids, without_repeats
@@ -14,7 +15,6 @@ from egg_numerals.languages.numerals import tally_language
 from egg_numerals.meanings import MeaningSpace
 from egg_numerals.metrics import language_with_topsim
 from egg_numerals.results import RunFolder
-from egg_numerals.training.options import MAX_LEN
 
 Design = Callable[[MeaningSpace, int], Language]
 

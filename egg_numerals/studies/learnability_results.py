@@ -8,11 +8,11 @@ from pathlib import Path
 from egg_numerals.files import write_csv
 from egg_numerals.reports.charts import Chart, Series
 from egg_numerals.reports.curves import save_charts
-from egg_numerals.reports.tables import Cell, Table
+from egg_numerals.reports.tables import Entry, Table
 from egg_numerals.results import Record
 from egg_numerals.studies.bands import mean_series
 from egg_numerals.studies.intervals import mean_interval
-from egg_numerals.studies.learnability import Pupil
+from egg_numerals.studies.learnability import Pupil, steps_to_criterion
 
 Curve = list[Record]
 # By learner, then by language, then by seed.
@@ -37,19 +37,21 @@ def read_curves(pupils: Sequence[Pupil]) -> Curves:
     return curves
 
 
-def steps_to(criterion: float, curve: Curve) -> int | None:
-    return next((point["steps"] for point in curve if point["train_acc"] >= criterion), None)
+def _steps_to(criterion: float, curve: Curve) -> tuple[int, bool]:
+    steps, accuracy = ([point[name] for point in curve] for name in ("steps", "train_acc"))
+    return steps_to_criterion(steps, accuracy, criterion)
 
 
 def criterion_table(curves: Curves, criterion: float) -> Table:
-    rows: list[list[Cell]] = []
+    rows: list[list[Entry]] = []
     for learner, languages in curves.items():
         for name, seeds in languages.items():
             ends = [curve[-1] for curve in seeds.values()]
-            reached = [steps_to(criterion, curve) for curve in seeds.values()]
-            steps = [own or end["steps"] for own, end in zip(reached, ends, strict=True)]
-            finals = [mean_interval([end.get(figure) for end in ends]) for figure in AXES]
-            n_reached = sum(own is not None for own in reached)
+            steps, reached = zip(
+                *(_steps_to(criterion, own) for own in seeds.values()), strict=True
+            )
+            finals = [mean_interval([end.get(measure) for end in ends]) for measure in AXES]
+            n_reached = sum(reached)
             rows.append([learner, name, f"{n_reached}/{len(seeds)}", mean_interval(steps), *finals])
     return Table(
         ["learner", "language", "reached", f"steps to {criterion:g}", *AXES.values()],

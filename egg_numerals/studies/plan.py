@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from egg_numerals.config.calls import read_calls
+from egg_numerals.config.definition import definition_of, find_game
+from egg_numerals.config.flags import checked, digest_of
+from egg_numerals.config.options import Options
 from egg_numerals.errors import InputError
+from egg_numerals.launch import sources
 from egg_numerals.results import RunFolder
+from egg_numerals.studies.earlier_runs import EarlierRuns, resolve_for_any_seed
 from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.study import describe
-from egg_numerals.training.defaults import resolve
-from egg_numerals.training.flags import checked, digest_of, idle_flags
-from egg_numerals.training.options import Options
 
 _MAX_NAME = 80
-# Stands for every seed. Not 0, or a split that follows the seed would pass for --split_seed 0.
-_ANY_SEED = 2**32 - 1
 _REFUSED = {
     "run_dir": "a study chooses each run's folder: name the study's own with --out",
     "checkpoint_dir": "the runs would overwrite each other's files: leave it out, and "
@@ -34,7 +35,7 @@ class PlannedRun:
 
 @dataclass(frozen=True)
 class Plan:
-    """`runs` go cell by cell. `notes` name the flags that have no effect in any cell."""
+    """`runs` go cell by cell. `notes` are for the user, such as on flags with no effect."""
 
     runs: list[PlannedRun]
     notes: list[str]
@@ -42,7 +43,7 @@ class Plan:
 
 def plan_runs(cells: Sequence[Cell], path: Path) -> Plan:
     """Refuse any cell that cannot run. Nothing is written."""
-    existing = {tuple(run.name.split("-")[-2:]): run.name for run in path.glob("runs/*-seed*")}
+    earlier = EarlierRuns(path / "runs", {find_game(cell.game) for cell in cells})
     runs, idle = [], []
     by_digest: dict[str, Cell] = {}
     for cell in cells:
@@ -50,18 +51,17 @@ def plan_runs(cells: Sequence[Cell], path: Path) -> Plan:
         digest = digest_of(options)
         if (twin := by_digest.setdefault(digest, cell)) is not cell:
             raise InputError(f"{_called(twin)} and {_called(cell)} are the same run: drop one")
-        idle.append(set(idle_flags(options, cell.flags)))
+        idle.append(set(definition_of(options).idle_flags(cell.flags)))
         for seed in cell.seeds:
-            # Only the digest and the seed identify a run, since a new axis changes the labels.
-            ending = digest, f"seed{seed}"
-            name = existing.get(ending, "-".join([_readable(cell), *ending]))
+            found = earlier.find(options, cell.flags, seed)
+            name = found or f"{_readable(cell, options)}-{digest}-seed{seed}"
             folder = RunFolder(path / "runs" / name)
             runs.append(PlannedRun(cell, seed, folder, path / "logs" / f"{name}.log"))
     if not runs:
         raise InputError("a study needs at least one cell and one seed")
     if len({tuple(cell.labels.items()) for cell in cells}) < len(cells):
         raise InputError("two cells have the same labels, so a table could not tell them apart")
-    return Plan(runs, sorted(set.intersection(*idle)))
+    return Plan(runs, sorted(set.intersection(*idle)) + earlier.check_unmixed())
 
 
 def _resolved(cell: Cell) -> Options:
@@ -72,26 +72,19 @@ def _resolved(cell: Cell) -> Options:
             checked({"random_seed": seed})
         if len(set(cell.seeds)) < len(cell.seeds):
             raise InputError("a seed is listed twice")
-        options = resolve(cell.game, {**cell.flags, "random_seed": _ANY_SEED})
         for name in ("load_from_checkpoint", "control_of"):
-            if (source := getattr(options, name)) and not Path(source).exists():
+            if (source := cell.flags.get(name)) and not Path(source).exists():
                 raise InputError(f"--{name} {source}: there is no such file or folder")
-        for call in options.callback:
-            _check_callback(call)
+        options = resolve_for_any_seed(find_game(cell.game), cell.flags)
+        for flag, value in sources.code_in(cell.flags).items():
+            read_calls(flag, value)  # Imports them. Only a run can judge their arguments.
     except InputError as error:
         raise InputError(f"{_called(cell)}: {error}") from None
     return options
 
 
-def _check_callback(call: str) -> None:
-    """Parse and import it, which needs torch. Only a run can judge its arguments."""
-    from egg_numerals.launch.callback_calls import callback_factories
-
-    callback_factories(call, dict.fromkeys(re.findall(r"\w+", call), lambda *_: None))
-
-
-def _readable(cell: Cell) -> str:
-    words = describe(cell.labels).replace(", ", ",") or cell.game
+def _readable(cell: Cell, options: Options) -> str:
+    words = describe(cell.labels).replace(", ", ",") or options.game
     return re.sub(r"[^A-Za-z0-9=,.-]+", "_", words)[:_MAX_NAME]
 
 

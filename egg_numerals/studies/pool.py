@@ -6,10 +6,8 @@ import signal
 import sys
 import threading
 import traceback
-from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from multiprocessing.connection import Connection, wait
+from concurrent.futures import as_completed
 from typing import Any, TypeVar
 
 from egg_numerals.errors import InputError, RunError
@@ -62,55 +60,28 @@ def _here(work: Callable, jobs: Sequence) -> Finishing:
 
 
 def _on_workers(work: Callable, jobs: Sequence, most: int) -> Finishing:
-    waiting = deque(enumerate(jobs))
-    workers = [_Worker() for _ in jobs[:most]]
-    busy: dict[Any, tuple[int, _Worker]] = {}
+    from pebble import ProcessExpired, ProcessPool  # Unlike Python's, it survives a dead worker.
+
+    if not jobs:
+        return
+    # A forked process would inherit locked locks and an unusable CUDA.
+    context: Any = multiprocessing.get_context("spawn")
+    pool = ProcessPool(min(most, len(jobs)), initializer=_start_worker, context=context)
     try:
-        idle = list(workers)
-        while waiting or busy:
-            while waiting and idle:
-                worker, (index, job) = idle.pop(), waiting.popleft()
-                busy[worker.give(work, job)] = index, worker
-            for connection in wait(list(busy)):
-                index, worker = busy.pop(connection)
-                idle.append(worker)
-                yield index, worker.outcome()
+        futures: dict[Any, int] = {
+            pool.schedule(_do, [work, job]): index for index, job in enumerate(jobs)
+        }
+        for future in as_completed(futures):
+            try:
+                outcome = future.result()
+            except ProcessExpired as death:
+                outcome = Outcome(error=_cause_of_death(death.exitcode))
+            except SystemExit as stop:
+                outcome = Outcome(error=f"its worker exited with status {stop.code}")
+            yield futures[future], outcome
     finally:
-        for worker in workers:
-            worker.stop()
-
-
-class _Worker:
-    """A process that starts with its first job, and again after it has died."""
-
-    _connection: Any
-    _process: Any = None
-
-    def give(self, work: Callable, job: Any) -> Connection:
-        """Hand over a job, and return the connection that its outcome will come through."""
-        if not (self._process and self._process.is_alive()):
-            # A forked process would inherit locked locks and an unusable CUDA.
-            context = multiprocessing.get_context("spawn")
-            self._connection, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,))
-            process.start()
-            self._process = process
-            theirs.close()
-        with suppress(ConnectionError):  # `outcome` reports the death.
-            self._connection.send((work, job))
-        return self._connection
-
-    def outcome(self) -> Outcome:
-        try:
-            return self._connection.recv()
-        except (EOFError, OSError):
-            self._process.join()
-            return Outcome(error=_cause_of_death(self._process.exitcode))
-
-    def stop(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.join()
+        pool.stop()
+        pool.join()
 
 
 def _cause_of_death(exit_code: int) -> str:
@@ -120,16 +91,16 @@ def _cause_of_death(exit_code: int) -> str:
     return f"its worker was killed by signal {-exit_code}{hint}"
 
 
-def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
+def _start_worker() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     for name in _THREAD_LIMITS:  # Before the first job imports numpy.
         os.environ.setdefault(name, "1")
-    with suppress(EOFError, ConnectionError):
-        while True:
-            outcome = attempt(*connection.recv())
-            sys.stdout.flush()  # A worker ends by being killed.
-            connection.send(outcome)
+
+
+def _do(work: Callable, job: Any) -> Outcome:
+    outcome = attempt(work, job)
+    sys.stdout.flush()  # A worker ends by being killed.
+    return outcome
 
 
 def _end_with_parent() -> None:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from egg_numerals.errors import InputError
-from egg_numerals.files import holding
+from egg_numerals.files import holding, refuse_foreign
 from egg_numerals.results import RunFolder
 from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.outcomes import Outcome
@@ -49,13 +48,15 @@ def run_study(
 
 def train(run: PlannedRun) -> None:
     """Train or resume one run. What its callbacks print goes to its log."""
+    from egg_numerals.launch.display import Display
     from egg_numerals.launch.run import play
 
     run.log.parent.mkdir(exist_ok=True)
     try:
         log = run.log.open("a", buffering=1, encoding="utf-8")
         with log, redirect_stdout(log), redirect_stderr(log):
-            play(run.cell.game, run_dir=run.folder.path, random_seed=run.seed, **run.cell.flags)
+            place: dict = {"run_dir": run.folder.path, "random_seed": run.seed}
+            play(run.cell.game, display=Display(quiet=True), **place, **run.cell.flags)
     finally:
         if run.log.exists() and not run.log.stat().st_size:
             run.log.unlink()
@@ -78,11 +79,8 @@ def _study(path: Path, runs: Sequence[PlannedRun], errors: Mapping[RunFolder, st
 @contextmanager
 def _claiming(path: Path) -> Iterator[None]:
     """Hold the folder, unless it is something else's or its study is still running."""
-    if path.exists() and not path.is_dir():
-        raise InputError(f"{path} is a file, and a study needs a folder")
     if (path / MANIFEST).exists():
         read_manifest(path)
-    elif RunFolder(path).is_started:
-        raise InputError(f"{path} is the folder of one run: choose another with --out")
+    refuse_foreign(path, ["config.json"], lambda _: (path / MANIFEST).exists())
     with holding(path):
         yield

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from egg_numerals.errors import InputError
 from egg_numerals.files import write_text
-from egg_numerals.results import FORMAT, Record, RunFolder
+from egg_numerals.results import Record, RunFolder
 from egg_numerals.studies.grids import Label
 
-MANIFEST = "study.json"
+MANIFEST, FORMAT = "study.json", 1
 UNFINISHED = "it has not finished"
 
 
@@ -32,6 +32,7 @@ class Run:
         if not folder.is_finished:
             return cls(labels, seed, folder, error=error or UNFINISHED)
         try:
+            folder.config()
             return cls(labels, seed, folder, folder.summary())
         except InputError as damage:
             return cls(labels, seed, folder, error=str(damage))

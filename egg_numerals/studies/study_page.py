@@ -15,7 +15,7 @@ from egg_numerals.results import RunFolder
 from egg_numerals.studies import bands
 from egg_numerals.studies.grids import Label
 from egg_numerals.studies.study import Run, Study, describe
-from egg_numerals.studies.summary import figure_names, mean_table
+from egg_numerals.studies.summary import mean_table, measure_names
 
 MAX_SHOWN_LANGUAGES = 8
 _LEARNING_CURVES = ("accuracy", "loss")
@@ -51,7 +51,7 @@ def _results(study: Study) -> Section:
     finished = [run for run in study.runs if not run.error]
     n_gone = len(finished) - len(_folders(finished))
     gone = f"The folders of {n_gone} runs are gone: only this table counts them, from their logs."
-    details = {"Every figure": mean_table(study, figure_names(study))} if finished else {}
+    details = {"Every measure": mean_table(study, measure_names(study))} if finished else {}
     notes = [gone] if n_gone else []
     return Section("Results", tables=[mean_table(study)], notes=notes, details=details)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from egg_numerals.errors import InputError
-from egg_numerals.files import write_csv
-from egg_numerals.reports.tables import Cell, Table
+from egg_numerals.files import refuse_foreign, write_csv
+from egg_numerals.reports.tables import Entry, Table
 from egg_numerals.results import flatten
 from egg_numerals.studies.intervals import mean_interval
 from egg_numerals.studies.study import Run, Study, spelled
@@ -15,46 +15,44 @@ FEW_SEEDS = 5
 _CAPTION = "Means over seeds, with 95% bootstrap intervals."
 
 
-def figures_of(run: Run) -> dict[str, float]:
+def measures_of(run: Run) -> dict[str, float]:
     """Return the numbers in a run's summary, by names such as `topsim.hamming+edit`."""
     return {name: n for name, n in flatten(run.summary).items() if isinstance(n, int | float)}
 
 
-def figure_names(study: Study) -> list[str]:
-    return list(dict.fromkeys(name for run in study.runs for name in figures_of(run)))
+def measure_names(study: Study) -> list[str]:
+    return list(dict.fromkeys(name for run in study.runs for name in measures_of(run)))
 
 
 def check_replaceable(folder: Path) -> None:
     """Refuse a folder in which a summary would overwrite anything but an earlier one."""
     marks = {"results.csv": "random_seed,status,", "table.md": _CAPTION, "table.tex": _CAPTION}
-    for name, mark in marks.items():
-        if (folder / name).exists() and mark.encode() not in (folder / name).read_bytes():
-            raise InputError(f"{folder / name} is not a study's: choose another folder with --out")
+    refuse_foreign(folder, marks, lambda path: marks[path.name].encode() in path.read_bytes())
 
 
 def write_results(study: Study, path: Path) -> None:
     """Write a CSV file with a row for each run, failed ones too, and a column for each variable."""
-    axes, names = study.axes, figure_names(study)
+    axes, names = study.axes, measure_names(study)
     rows: list[list] = [[*axes, "random_seed", "status", *names, "engine", "run_dir", "error"]]
     for run in study.runs:
-        results = [run.status, *map(figures_of(run).get, names), run.summary.get("engine")]
+        results = [run.status, *map(measures_of(run).get, names), run.summary.get("engine")]
         folder = str(run.folder.path) if run.folder else ""
         rows.append([*map(run.labels.get, axes), run.seed, *results, folder, run.error])
     write_csv(path, rows)
 
 
 def mean_table(study: Study, names: Sequence[str] = ()) -> Table:
-    """Tabulate the named figures, by default the accuracies and two topsims."""
-    known, axes, cells = figure_names(study), study.axes, study.cells()
+    """Tabulate the named measures, by default the accuracies and two topsims."""
+    known, axes, cells = measure_names(study), study.axes, study.cells()
     if known and (unknown := [name for name in names if name not in known]):
-        raise InputError(f"no run has the figure {unknown[0]!r}: choose from {', '.join(known)}")
+        raise InputError(f"no run has the measure {unknown[0]!r}: choose from {', '.join(known)}")
     names = names or [name for name in HEADLINE if name in known]
-    rows: list[list[Cell]] = []
+    rows: list[list[Entry]] = []
     partial = set()
     for labels, runs in cells:
         rows.append([*(spelled(labels.get(axis, "")) for axis in axes), len(runs)])
         for name in names:
-            values = [own[name] for own in map(figures_of, runs) if name in own]
+            values = [own[name] for own in map(measures_of, runs) if name in own]
             rows[-1].append(mean_interval(values) if values else None)
             if 0 < len(values) < len(runs):
                 partial.add(name)

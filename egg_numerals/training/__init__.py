@@ -1,1 +1,1 @@
-"""From options to trained agents. Options, defaults and flags load without torch."""
+"""Training: phases, their Trainers, checkpoints and evaluation."""

@@ -6,13 +6,15 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from egg_numerals.errors import InputError
+from egg_numerals.errors import InputError, RunError
 from egg_numerals.files import replacing
-from egg_numerals.results import RunFolder
+from egg_numerals.migrations import format_1_agents
+from egg_numerals.training.optimizers import optimizer_name
 
 
 @dataclass
@@ -29,6 +31,12 @@ class Progress:
     has_stopped: bool = False
     # What the last generation passed on: `rows` of the meanings, and their `messages`.
     lesson: dict[str, Tensor] = field(default_factory=dict)
+
+    def divergence(self) -> RunError:
+        return RunError(
+            f"training turned NaN or infinite at step {self.steps} ({self.phase} phase of "
+            f"generation {self.generation}): try a lower --lr, or --grad_norm"
+        )
 
 
 class _EggCheckpoint(NamedTuple):
@@ -48,18 +56,23 @@ class Checkpoint:
     temperature: float | None = None  # A callback may have annealed it.
     n_records: int = 0
     seconds: float = 0.0
-    # The options that decide which meanings these agents were trained on.
-    split: dict[str, Any] = field(default_factory=dict)
+    # Those of the run, as far as they are known. A file of EGG's has none.
+    options: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, progress: Progress, game: nn.Module, optimizer: Optimizer) -> "Checkpoint":
         temperature = getattr(game.sender, "temperature", None)
-        annealed = None if isinstance(temperature, Tensor) else temperature
+        annealed = (
+            None
+            if temperature is None or isinstance(temperature, nn.Parameter)
+            else float(temperature)
+        )
         return deepcopy(cls(progress, game.state_dict(), optimizer.state_dict(), annealed))
 
     def restore_agents(self, game: Any) -> None:
+        lazy = {name for name, weights in game.named_parameters() if nn.parameter.is_lazy(weights)}
         expected, found = (
-            {name: list(weights.shape) for name, weights in state.items()}
+            {name: list(weights.shape) for name, weights in state.items() if name not in lazy}
             for state in (game.state_dict(), self.model_state_dict)
         )
         for name in expected | found:
@@ -73,22 +86,27 @@ class Checkpoint:
             game.sender.temperature = self.temperature
 
     def restore_optimizer(self, optimizer: Optimizer) -> None:
-        saved = self.optimizer_state_dict["param_groups"]
-        if len(saved) != len(optimizer.param_groups) or optimizer.defaults.keys() - saved[0].keys():
-            raise InputError("the checkpoint was trained with another --optimizer")
-        optimizer.load_state_dict(self.optimizer_state_dict)
+        saved, groups = self.optimizer_state_dict["param_groups"], optimizer.param_groups
+        if (then := optimizer_name(saved)) != (now := optimizer_name(groups)):
+            raise InputError(
+                f"the checkpoint was trained with another --optimizer: {then}, not {now}"
+            )
+        if [len(group["params"]) for group in saved] != [len(group["params"]) for group in groups]:
+            raise InputError("the checkpoint trained other weights, or at rates of other parts")
+        # A later version of an optimiser may have settings that the saved one lacked.
+        merged = [group | old for group, old in zip(groups, saved, strict=True)]
+        optimizer.load_state_dict({**self.optimizer_state_dict, "param_groups": merged})
 
     def save(self, path: Path) -> None:
         # Through memory, so that a full disk is an OSError that says so.
         content = BytesIO()
-        torch.save({**vars(self), "progress": asdict(self.progress)}, content)
+        torch.save(_without_numpy({**vars(self), "progress": asdict(self.progress)}), content)
         with replacing(path) as draft:
             draft.write_bytes(content.getbuffer())
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":
-        """Read a checkpoint of ours or of EGG's CheckpointSaver, or that of a run folder."""
-        path = RunFolder(path).checkpoint_path if path.is_dir() else path
+        """Read a checkpoint of ours or of EGG's CheckpointSaver."""
         if not path.is_file():
             raise InputError(f"there is no checkpoint at {path}")
         content = BytesIO(path.read_bytes())
@@ -100,8 +118,24 @@ class Checkpoint:
             if isinstance(saved, _EggCheckpoint):
                 progress = Progress(epoch=saved.epoch, epochs_played=saved.epoch)
                 return cls(progress, saved.model_state_dict, saved.optimizer_state_dict)
+            if "split" in saved:
+                groups, weights = (
+                    saved["optimizer_state_dict"]["param_groups"],
+                    saved["model_state_dict"],
+                )
+                known = saved.pop("split") | {"optimizer": optimizer_name(groups)}
+                saved["options"] = known | format_1_agents(weights)
             return cls(**{**saved, "progress": Progress(**saved["progress"])})
         except Exception as error:
             raise InputError(
                 f"{path} is damaged, or is not a checkpoint ({type(error).__name__})"
             ) from error
+
+
+def _without_numpy(value: Any) -> Any:
+    """A callback may set a rate to one of NumPy's numbers, which a safe load would refuse."""
+    if isinstance(value, dict):
+        value.update({name: _without_numpy(own) for name, own in value.items()})
+    elif isinstance(value, list) or type(value) is tuple:
+        return type(value)(map(_without_numpy, value))
+    return value.item() if isinstance(value, np.generic) else value

@@ -1,24 +1,22 @@
 """Running phases through EGG Trainers, one after another, so that the chain can resume."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from math import isfinite
 from typing import Any
 
-from torch import Tensor, nn
+from torch import nn
 from torch.optim import Optimizer
 
 from egg_numerals.agents.modes import in_bfloat16
 from egg_numerals.engine import core
-from egg_numerals.errors import RunError
 from egg_numerals.results import Record
+from egg_numerals.training import trainer_callbacks
 from egg_numerals.training.checkpoints import Checkpoint, Progress
 from egg_numerals.training.phase import Phase
-from egg_numerals.training.randomness import reseed
+from egg_numerals.training.process import reseed
 
 _PHASES = ("learn", "warmup", "play")
-_SMOOTHING = 0.1  # The weight of the newest epoch in the training accuracy, as the author has it.
 
 # Every Trainer acts on these, so in a chain each would load or overwrite another's files.
 _HIDDEN_OPTIONS = {
@@ -29,40 +27,58 @@ _HIDDEN_OPTIONS = {
 }
 
 
+class RunCallback:
+    """Follows a whole run, as an EGG callback follows one Trainer."""
+
+    def on_run_begin(self, coach: "Coach") -> None:
+        """Called once all input has been accepted, before anything else."""
+
+    def between_epochs(self, coach: "Coach") -> None: ...
+
+    def on_record(self, coach: "Coach") -> None:
+        """Called with the new record at the end of `coach.records`."""
+
+    def on_training_end(self, coach: "Coach") -> None: ...
+
+
 class Coach:
-    """Trains phase after phase, and keeps the records. Subclasses may store and show them.
+    """Trains phase after phase, and keeps the records.
 
     Given a checkpoint to `resume`, it skips the phases before it and goes on from there.
     """
 
     def __init__(self, seed: int, resume: Checkpoint | None = None) -> None:
         self.seed, self._resume = seed, resume
+        self.callbacks: Sequence[RunCallback] = ()
         self.progress = replace(resume.progress) if resume else Progress()
         self.records: list[Record] = []
+        self.has_begun = False
         self._options: Any = core.get_opts() or core.init(params=[])
         self.device = self._options.device
 
+    def notify(self, hook: str) -> None:
+        if not self.has_begun:
+            self.has_begun = True
+            self.notify("on_run_begin")
+        for callback in self.callbacks:
+            getattr(callback, hook)(self)
+
     def record(self, record: Record) -> None:
-        """Keep some figures, with the place at which they were taken."""
+        """Keep some measures, with the place at which they were taken."""
         now = self.progress
         place = {"generation": now.generation, "phase": now.phase, "epoch": now.epoch}
         self.records.append({**place, "steps": now.steps, **record})
+        self.notify("on_record")
 
     def between_epochs(self) -> None:
         """Called before each epoch, when `checkpoint` would give an exact place to resume from."""
+        self.notify("between_epochs")
 
     def checkpoint(self) -> Checkpoint:
         checkpoint = Checkpoint.of(self.progress, self._game, self._optimizer)
         if not all(weights.isfinite().all() for weights in checkpoint.model_state_dict.values()):
-            raise self.divergence()
+            raise self.progress.divergence()
         return replace(checkpoint, n_records=len(self.records))
-
-    def divergence(self) -> RunError:
-        now = self.progress
-        return RunError(
-            f"training turned NaN or infinite at step {now.steps} ({now.phase} phase of "
-            f"generation {now.generation}): try a lower --lr, or --grad_norm"
-        )
 
     def reseed(self, *place: int | str) -> None:
         reseed(self.seed, self.progress.generation, *place)
@@ -99,14 +115,14 @@ class Coach:
         if self.progress.has_stopped or self.progress.epoch >= phase.n_epochs:
             return
 
-        callbacks = [make(game, self.progress.generation) for make in phase.callbacks]
+        callbacks = trainer_callbacks.for_phase(self, game, phase, rates)
         with _hiding_options(self._options):
             trainer = core.Trainer(
                 trained,
                 self._optimizer,
                 phase.data,
                 validation_data=phase.validation,
-                callbacks=[*callbacks, _Minder(self, phase, rates)],
+                callbacks=callbacks,
                 grad_norm=phase.grad_norm,
             )
         trainer.start_epoch = self.progress.epoch
@@ -126,57 +142,3 @@ def _hiding_options(options: Any) -> Iterator[None]:
         yield
     finally:
         vars(options).update(hidden)
-
-
-class _Minder(core.Callback):
-    """The coach's hand inside a Trainer. It comes last, so no other callback undoes its work."""
-
-    def __init__(self, coach: Coach, phase: Phase, rates: list[float]) -> None:
-        self.coach, self.phase, self.rates = coach, phase, rates
-
-    def on_epoch_begin(self, epoch: int) -> None:
-        self.coach.between_epochs()
-        self.coach.reseed(self.phase.name, epoch)
-        for group, rate in zip(self.trainer.optimizer.param_groups, self.rates, strict=True):
-            group.update(initial_lr=rate, lr=rate * self.phase.rate_factor(epoch))
-        if self.phase.length_cost:
-            game: Any = self.trainer.game
-            game.length_cost = self.phase.length_cost_at(epoch)
-
-    def on_batch_end(
-        self, logs: core.Interaction, loss: Tensor, batch_id: int, is_training: bool = True
-    ) -> None:
-        if not isfinite(loss.item()):
-            raise self.coach.divergence()
-        if is_training and (batch_id + 1) % self.trainer.update_freq == 0:
-            self.coach.progress.steps += 1
-
-    def on_epoch_end(self, loss: float, logs: core.Interaction, epoch: int) -> None:
-        progress, phase = self.coach.progress, self.phase
-        progress.epoch = epoch
-        progress.epochs_played += phase.name == "play"
-        if epoch % max(self.trainer.validation_freq, 1) == 0:
-            self.coach.record({"mode": "train", **round_means(loss, logs)})
-        if phase.stop_acc and phase.stop_on == "train":
-            newest = round_means(loss, logs)["acc"]
-            progress.smoothed_acc += _SMOOTHING * (newest - progress.smoothed_acc)
-            self._stop_at(progress.smoothed_acc)
-
-    def on_validation_end(self, loss: float, logs: core.Interaction, epoch: int) -> None:
-        means = round_means(loss, logs)
-        self.coach.record({"mode": "validation", **means})
-        if self.phase.stop_acc and self.phase.stop_on == "validation":
-            self._stop_at(means["acc"])
-
-    def _stop_at(self, acc: float) -> None:
-        progress, phase = self.coach.progress, self.phase
-        pays_in_full = phase.length_cost_at(progress.epoch) == phase.length_cost
-        progress.streak = progress.streak + 1 if acc >= phase.stop_acc and pays_in_full else 0
-        if progress.streak >= phase.patience:
-            self.trainer.should_stop = True
-
-
-def round_means(loss: float, logs: core.Interaction) -> Record:
-    """Average over rounds. EGG's own `loss` averages over batches, so a short one counts double."""
-    means = {name: figure.double().mean().item() for name, figure in logs.aux.items()}
-    return {"loss": means.pop("task_loss", loss), **means}

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from egg_numerals.training.options import Options
+from egg_numerals.config.options import Options
 
 _SOAP_LARGEST_SIDE = 512
 
@@ -39,3 +39,10 @@ def make_optimizer(options: Options, module: Any) -> torch.optim.Optimizer:
             group["max_precondition_dim"] = 0 if is_plain else _SOAP_LARGEST_SIDE
         return SOAP(groups, betas=betas, shampoo_beta=0.95, weight_decay=0.0)
     return {"sgd": torch.optim.SGD, "adagrad": torch.optim.Adagrad}[options.optimizer](groups)
+
+
+def optimizer_name(groups: list[dict[str, Any]]) -> str:
+    """Tell `--optimizer` from an optimiser's groups, whichever version of a library made them."""
+    if "max_precondition_dim" in groups[0]:
+        return "soap" if all(own["max_precondition_dim"] for own in groups) else "soap_receiver"
+    return "adam" if "betas" in groups[0] else "adagrad" if "lr_decay" in groups[0] else "sgd"

@@ -78,7 +78,7 @@ def test_embeddings_start_at_unit_size_and_beginnings_at_zero(estimator):
     weights = tiny.experiment("set_reconstruct", preset="thesis", **sizes).make_game().state_dict()
     *tokens, first_input = weights.pop("receiver.agent.embedding.weight")
     embeddings = [own for name, own in weights.items() if name.endswith("embedding.weight")]
-    assert [own.std().item() for own in (*embeddings, *tokens)] == pytest.approx([1] * 6, abs=0.2)
+    assert [own.std().item() for own in (*embeddings, *tokens)] == pytest.approx([1] * 8, abs=0.2)
     beginnings = [own for name, own in weights.items() if "first_state" in name or "sos" in name]
     assert [bool(own.any()) for own in (first_input, *beginnings)] == [False] * 4
     assert weights["sender.agent.score_object.weight"].abs().max() < 512**-0.5

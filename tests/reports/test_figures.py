@@ -6,12 +6,12 @@ import editdistance
 import numpy as np
 import pytest
 from matplotlib.image import imread
+from reports.pages import Parsed
 
 from egg_numerals.languages import PAD, Language
 from egg_numerals.meanings import MeaningSpace
-from egg_numerals.reports import svg
 from egg_numerals.reports.charts import Chart, Series
-from egg_numerals.reports.curves import draw, paper_figure
+from egg_numerals.reports.curves import as_svg, draw, paper_figure
 from egg_numerals.reports.message_grid import message_grid
 from egg_numerals.reports.progress import progress_charts
 from egg_numerals.reports.structure import distance_chart, language_section
@@ -40,22 +40,11 @@ def test_matplotlib_draws_the_estimates_and_takes_labels_as_text(tmp_path):
     assert b"/Type3" not in (tmp_path / "a.b.pdf").read_bytes()
 
 
-def test_svg_shapes_line_up_with_their_ticks():
-    drawing = svg.lay_out(Chart([GAPPY], "x", "y"))
-    x, y = ({label: at for at, label in ticks} for ticks in (drawing.x_ticks, drawing.y_ticks))
-    [shapes] = drawing.series
-    assert shapes.line == f"M{x['0']},{y['1']} {x['10']},{y['3']}M{x['30']},{y['2']}"
-    assert shapes.band.startswith(f"M{x['0']},{y['0']} {x['10']},{y['2']} {x['10']},{y['4']} ")
-    assert shapes.bars == f"M{x['30']},{y['1']}V{y['3']}"
-    assert y["0"] > y["4"]
-
-
 @pytest.mark.parametrize("values", [[0, 0], [1, 1 + 1e-15], [-3e-7, 2e-7], [0, 5e12], [None, None]])
-def test_any_range_gets_some_distinct_ticks(values):
-    labels = [
-        label for _, label in svg.lay_out(Chart([Series("", [1, 2], values)], "", "")).y_ticks
-    ]
-    assert 2 <= len(set(labels)) == len(labels) <= 8
+def test_a_chart_for_a_page_takes_any_range_and_keeps_text_as_text(values):
+    drawing = Parsed(as_svg(Chart([Series("<script>", [1, 2], values)], "a & b", "y")))
+    assert {"<script>", "a & b", "y"} <= set(drawing.texts)
+    drawing.assert_self_contained()
 
 
 def test_the_grid_has_the_first_kind_across_and_marks_held_out_meanings():

@@ -140,7 +140,7 @@ def test_an_unfinished_run_shows_its_curves_so_far(folder):
     [
         (["absent"], "there is no folder absent"),
         (["empty"], "holds no study.json"),
-        (["run", "--out", "."], "not a report of this program's"),
+        (["run", "--out", "."], "report.html, which this command did not write"),
         (["run", "--group_by", "language"], "--beside"),
         (["run", "--beside", "two.csv"], "give --group_by"),
         (["run", "--beside", "half.csv"], "half.csv.*whole numbers"),

@@ -10,8 +10,8 @@ import tiny
 from egg_numerals.cli import main
 from egg_numerals.reproduction import archive, report, running
 from egg_numerals.reproduction.archive import Archive
-from egg_numerals.reproduction.experiments import EXPERIMENTS, Chains, Experiment, spend
-from egg_numerals.reproduction.items import ITEMS
+from egg_numerals.reproduction.exhibits import EXHIBITS
+from egg_numerals.reproduction.experiments import EXPERIMENTS, Chains, Procedure, spend
 from egg_numerals.results import RunFolder
 
 ROOT = Path(__file__).parents[2]
@@ -27,7 +27,7 @@ def small(tmp_path, monkeypatch):
         return {"tuned": spend(2, 4, 1, hidden_size=8, no_cuda=True, **flags)}
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Experiment, "budgets", budgets)
+    monkeypatch.setattr(Procedure, "budgets", budgets)
 
 
 def reproduce(*words):
@@ -103,7 +103,7 @@ def test_a_control_takes_the_steps_of_its_chain():
         (["--quick", "--out", "runs/../runs/thesis/trial"], "never writes into runs/thesis"),
         (["--report_only"], "holds no results"),
         (["table_4_1", "--report_only"], "takes no names"),
-        (["--out", "."], "holds other files"),
+        (["--out", "."], "holds notes.txt"),
         (["--out", "notes.txt"], "is a file"),
     ],
 )
@@ -122,7 +122,7 @@ def test_damaged_findings_are_named(capsys, text):
 
 def test_every_table_and_figure_of_the_chapter_is_an_item():
     tables, figures = (f"table_4_{n}" for n in range(1, 8)), (f"figure_4_{n}" for n in range(1, 9))
-    assert set(ITEMS) == {*tables, *figures}
+    assert set(EXHIBITS) == {*tables, *figures}
 
 
 @pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda experiment: experiment.name)

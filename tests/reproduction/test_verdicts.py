@@ -11,7 +11,7 @@ from egg_numerals.reproduction.claims import CLAIMS
 from egg_numerals.reproduction.experiments import SMALL_LANGUAGES
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.measures import same_concepts, topsims
-from egg_numerals.reproduction.verdicts import Evidence, Rule, overall
+from egg_numerals.reproduction.verdicts import Comparison, Rule, overall
 from egg_numerals.studies.intervals import student_interval
 
 SPACE = MeaningSpace(2, 5)
@@ -48,22 +48,22 @@ def test_the_interval_is_students(n_seeds):
 @pytest.mark.parametrize(
     ("evidence", "bounds", "expected"),
     [
-        (Evidence([1.0, 1.1, 1.2]), {"low": 0}, HOLDS),
-        (Evidence([1.0, 1.1, 1.2]), {"high": 0}, FAILS),
-        (Evidence([1.0, 1.1, 1.2]), {"low": 1}, OPEN),
-        (Evidence([1.0, 1.1, 1.2]), {"low": 0.5, "high": 1.5}, HOLDS),
-        (Evidence([1.0, 1.1, 1.2]), {"low": 0.5, "high": 1.2}, OPEN),
-        (Evidence([0.0, 0.0, 0.0]), {"low": 0}, FAILS),
-        (Evidence([1.0]), {"low": 0}, OPEN),
-        (Evidence([1.0, 1.1, 1.2, np.nan]), {"low": 0}, OPEN),
-        (Evidence([1.0, 1.1, 1.2], may_rise=True), {"low": 2}, OPEN),
-        (Evidence([1.0, 1.1, 1.2], may_rise=True), {"low": 0}, HOLDS),
-        (Evidence([1.0, 1.1, 1.2], may_rise=True), {"high": 2}, OPEN),
-        (Evidence([1.0, 1.1, 1.2], may_rise=True), {"high": 0}, FAILS),
-        (Evidence([1.0, 1.1, 1.2], may_fall=True), {"low": 0}, OPEN),
-        (Evidence([1.0, 1.1, 1.2], may_fall=True), {"low": 2}, FAILS),
-        (Evidence([1.0, 1.1, 1.2], is_void=True), {"low": 0}, OPEN),
-        (Evidence([0.25, 4.0] * 20), {"low": 1, "is_ratio": True}, OPEN),
+        (Comparison([1.0, 1.1, 1.2]), {"low": 0}, HOLDS),
+        (Comparison([1.0, 1.1, 1.2]), {"high": 0}, FAILS),
+        (Comparison([1.0, 1.1, 1.2]), {"low": 1}, OPEN),
+        (Comparison([1.0, 1.1, 1.2]), {"low": 0.5, "high": 1.5}, HOLDS),
+        (Comparison([1.0, 1.1, 1.2]), {"low": 0.5, "high": 1.2}, OPEN),
+        (Comparison([0.0, 0.0, 0.0]), {"low": 0}, FAILS),
+        (Comparison([1.0]), {"low": 0}, OPEN),
+        (Comparison([1.0, 1.1, 1.2, np.nan]), {"low": 0}, OPEN),
+        (Comparison([1.0, 1.1, 1.2], may_rise=True), {"low": 2}, OPEN),
+        (Comparison([1.0, 1.1, 1.2], may_rise=True), {"low": 0}, HOLDS),
+        (Comparison([1.0, 1.1, 1.2], may_rise=True), {"high": 2}, OPEN),
+        (Comparison([1.0, 1.1, 1.2], may_rise=True), {"high": 0}, FAILS),
+        (Comparison([1.0, 1.1, 1.2], may_fall=True), {"low": 0}, OPEN),
+        (Comparison([1.0, 1.1, 1.2], may_fall=True), {"low": 2}, FAILS),
+        (Comparison([1.0, 1.1, 1.2], is_void=True), {"low": 0}, OPEN),
+        (Comparison([0.25, 4.0] * 20), {"low": 1, "is_ratio": True}, OPEN),
     ],
 )
 def test_a_rule_is_judged_by_its_whole_interval(evidence, bounds, expected):

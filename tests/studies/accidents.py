@@ -14,6 +14,10 @@ def job(order):
         raise arguments[0]
     if action == "signal":
         os.kill(os.getpid(), arguments[0])
+    if action == "meet":
+        (Path(arguments[0]) / str(os.getpid())).touch()
+        while len(list(Path(arguments[0]).iterdir())) < 2:
+            time.sleep(0.01)
     if action == "hang":
         (Path(arguments[0]) / str(os.getpid())).touch()
         time.sleep(600)
@@ -27,7 +31,7 @@ def witness(folder):
     one accident at most.
     """
     from egg_numerals.engine import core
-    from egg_numerals.launch import keeper
+    from egg_numerals.launch import recording
 
     class Witness(core.Callback):
         def on_epoch_end(self, loss, logs, epoch):
@@ -40,7 +44,7 @@ def witness(folder):
                 _ACCIDENTS[accident]()
 
     if os.environ.get("ACCIDENT", "").startswith(("kill", "preempt")):
-        keeper.SECONDS_BETWEEN_CHECKPOINTS = 0
+        recording.SECONDS_BETWEEN_CHECKPOINTS = 0
     return Witness()
 
 

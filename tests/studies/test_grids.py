@@ -3,11 +3,12 @@ import json
 import pytest
 from studies.studying import write_grid
 
+from egg_numerals.config.flags import checked
 from egg_numerals.errors import InputError
+from egg_numerals.games.set_select import SetSelect
 from egg_numerals.launch.command import parse
 from egg_numerals.studies.grids import Cell, read_grid
 from egg_numerals.studies.plan import plan_runs
-from egg_numerals.training.flags import checked
 
 MIXED = {
     "estim": ["gumbel", "scst"],
@@ -22,7 +23,7 @@ def test_cells_are_the_jobs_that_nest_would_start(tmp_path):
     from egg.nest.common import sweep
 
     grid = write_grid(tmp_path, **MIXED)
-    jobs = [checked(parse("set_select", arguments)) for arguments in sweep(grid)]
+    jobs = [checked(parse(SetSelect, arguments)) for arguments in sweep(grid)]
     assert [cell.flags for cell in read_grid(grid)] == jobs
 
 

@@ -26,8 +26,10 @@ def test_system_exit_is_not_swallowed():
         run_jobs(accidents.job, [("raise", SystemExit(3))], workers=1)
 
 
-def test_workers_are_reused():
-    pids = {outcome.value for outcome in run_jobs(accidents.job, [("pass",)] * 20, workers=2)}
+def test_workers_are_reused(tmp_path):
+    pids = {
+        outcome.value for outcome in run_jobs(accidents.job, [("meet", tmp_path)] * 20, workers=2)
+    }
     assert len(pids - {os.getpid(), None}) == 2
 
 

@@ -15,11 +15,12 @@ _DEFAULTS = {
     "validation_freq": 1,
     "vocab_size": 10,
 }
-_current: list[Namespace] = []
+_current: Namespace | None = None
 
 
 def init(arg_parser: ArgumentParser | None = None, params: list[str] | None = None) -> Namespace:
     """Parse the common flags beside the parser's own, seed every generator, keep the result."""
+    global _current
     parser = arg_parser or ArgumentParser()
     for name, default in _DEFAULTS.items():
         parser.add_argument(f"--{name}", type=type(default), default=default)
@@ -32,10 +33,10 @@ def init(arg_parser: ArgumentParser | None = None, params: list[str] | None = No
     options.device = torch.device("cuda" if options.cuda else "cpu")
     for seed_with in (random.seed, np.random.seed, torch.manual_seed):
         seed_with(options.random_seed)
-    _current[:] = [options]
+    _current = options
     return options
 
 
 def get_opts() -> Namespace | None:
     """Return what the last `init` parsed, or None before the first."""
-    return _current[0] if _current else None
+    return _current

@@ -8,8 +8,8 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
-from egg_numerals.metrics.numerals.accounts import UNSAID, Account, by_factors, fits, packed
 from egg_numerals.metrics.numerals.evidence import TIE, Evidence
+from egg_numerals.metrics.numerals.models import UNSAID, Model, by_factors, fits, packed
 from egg_numerals.metrics.numerals.profiles import Profiles
 
 
@@ -52,7 +52,7 @@ class BaseSearch:
 @dataclass(frozen=True)
 class _Candidates:
     radices: tuple[Radix, ...]
-    accounts: NDArray[np.float32]
+    models: NDArray[np.float32]
     costs: NDArray[np.float64]
 
 
@@ -65,7 +65,7 @@ def search_bases(profiles: Profiles, orders: NDArray, level: float) -> BaseSearc
     candidates = _candidates(tuple(profiles.counts.tolist()))
     if candidates is None:
         return None
-    scores = fits(candidates.accounts, profiles.likeness, orders)
+    scores = fits(candidates.models, profiles.likeness, orders)
     savings = scores - candidates.costs
     best = np.argmax(savings >= savings.max(axis=1, keepdims=True) - TIE, axis=1)
     radix = candidates.radices[best[0]]
@@ -88,14 +88,14 @@ def _candidates(distinct_counts: tuple[int, ...]) -> _Candidates | None:
     counts = np.array(distinct_counts)
     # Some radices predict exactly alike, as 4 does and 16 with sub-base 4. Keep the first.
     probe = np.sin(np.arange(len(counts)) ** 2)
-    distinct: dict[float, tuple[Radix, Account]] = {}
+    distinct: dict[float, tuple[Radix, Model]] = {}
     for radix in _radices(counts):
-        if account := by_factors(radix.digits(counts)):
-            distinct.setdefault(round(float(probe @ account.errors @ probe), 7), (radix, account))
+        if model := by_factors(radix.digits(counts)):
+            distinct.setdefault(round(float(probe @ model.errors @ probe), 7), (radix, model))
     if not distinct:
         return None
-    radices, accounts = zip(*distinct.values(), strict=True)
-    return _Candidates(radices, packed(accounts), np.array([account.cost for account in accounts]))
+    radices, models = zip(*distinct.values(), strict=True)
+    return _Candidates(radices, packed(models), np.array([model.cost for model in models]))
 
 
 def _needs_every_part(radix: Radix, profiles: Profiles) -> bool:

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from egg_numerals.languages import Language
 from egg_numerals.metrics.information import distinct_share
-from egg_numerals.metrics.numerals.carriers import CarrierSearch, search_carriers
 from egg_numerals.metrics.numerals.evidence import MOST, can_be_significant
 from egg_numerals.metrics.numerals.kinds import TESTED_CODES, Code, KindReading, read_kind
 from egg_numerals.metrics.numerals.lexicon import weigh_shared_words
+from egg_numerals.metrics.numerals.positions import CarrierSearch, search_carriers
 from egg_numerals.metrics.numerals.profiles import Profiles
 from egg_numerals.metrics.numerals.reading import Reading
 from egg_numerals.metrics.numerals.rows import are_counts, one_row_per_meaning

@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from egg_numerals.metrics.numerals import wording
-from egg_numerals.metrics.numerals.carriers import CarrierSearch
 from egg_numerals.metrics.numerals.evidence import Evidence
 from egg_numerals.metrics.numerals.kinds import Code, KindReading
 from egg_numerals.metrics.numerals.positional import Radix
+from egg_numerals.metrics.numerals.positions import CarrierSearch
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
-from egg_numerals.metrics.numerals.carriers import CarrierSearch
 from egg_numerals.metrics.numerals.evidence import MOST, Evidence
 from egg_numerals.metrics.numerals.kinds import Code, KindReading
 from egg_numerals.metrics.numerals.lexicon import Lexicon
+from egg_numerals.metrics.numerals.positions import CarrierSearch
 
 _WORDS_SHOWN = 10
 

@@ -1,0 +1,1 @@
+"""What describes a run: its game, options and presets. Nothing here loads torch."""

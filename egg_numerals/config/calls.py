@@ -1,0 +1,162 @@
+"""A user's own code: written as the call that makes it, or handed over in Python."""
+
+import ast
+import hashlib
+import inspect
+import pkgutil
+import sys
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from egg_numerals.errors import InputError
+
+# What an argument may name. Each is looked up only if it is asked for.
+Names = Mapping[str, Callable[[], Any]]
+
+_OBJECT = "<"  # Opens the description of something that no import brings back.
+
+
+@dataclass(frozen=True)
+class Call:
+    """`target`, and the `arguments` that were written after it, if any were."""
+
+    flag: str
+    text: str
+    target: Any
+    arguments: ast.Call | None = None
+
+    @property
+    def name(self) -> str:
+        target = getattr(self.target, "func", self.target)
+        return getattr(target, "__name__", type(target).__name__).strip("<>")
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"--{self.flag} {self.text}: {cause}")
+
+    def make(self, names: Names) -> Any:
+        """Return a new part. With no arguments written, its parameters are filled in by name."""
+        if _is_module(self.target):
+            return deepcopy(self.target)
+        if not callable(self.target):
+            raise self.error("expected a class or a function")
+        try:
+            if self.arguments is None:
+                return self.target(**{name: names[name]() for name in self._needed(names)})
+            value = partial(self._value, names=names)
+            keywords = {str(word.arg): value(word.value) for word in self.arguments.keywords}
+            return self.target(*map(value, self.arguments.args), **keywords)
+        except (TypeError, ValueError, AssertionError) as error:
+            if str(error).startswith("--"):
+                raise
+            raise self.error(str(error) or "it refused these arguments") from None
+
+    def function(self, names: Names) -> Callable:
+        """Return the function that this names, or that it makes."""
+        is_made = self.arguments or inspect.isclass(self.target) or _is_module(self.target)
+        function = self.make(names) if is_made else self.target
+        if not callable(function):
+            raise self.error("expected a function")
+        return function
+
+    def _needed(self, names: Names) -> list[str]:
+        parameters = inspect.signature(self.target).parameters.values()
+        return [own.name for own in parameters if own.default is own.empty and own.name in names]
+
+    def _value(self, node: ast.expr, names: Names) -> Any:
+        if isinstance(node, ast.Name) and node.id in names:
+            return names[node.id]()
+        try:
+            return ast.literal_eval(node)
+        except (ValueError, TypeError):
+            raise self.error(
+                f"{ast.unparse(node)} is neither a literal (put text in single quotes), nor the "
+                "name of an option or of something that this part may be given"
+            ) from None
+
+
+def as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def read_calls(flag: str, value: Any) -> list[Call]:
+    """Import what a flag's value names. A text may hold several calls, with commas between."""
+    calls = []
+    for part in as_list(value):
+        if not isinstance(part, str):
+            calls.append(Call(flag, describe(part), part))
+        elif part:
+            calls += _parse(flag, part)
+    return calls
+
+
+def is_importable(text: str) -> bool:
+    return not text.startswith(_OBJECT)
+
+
+def _parse(flag: str, text: str) -> list[Call]:
+    if not is_importable(text):
+        raise InputError(f"the {flag} {text} was given in Python: pass it again, as {flag}=...")
+    try:
+        tree = ast.parse(text.strip(), mode="eval").body
+    except SyntaxError as error:
+        raise InputError(f"--{flag} {text}: {error.msg}") from None
+    calls = []
+    for node in tree.elts if isinstance(tree, ast.Tuple) else [tree]:
+        arguments = node if isinstance(node, ast.Call) else None
+        path, text = ast.unparse(arguments.func if arguments else node), ast.unparse(node)
+        calls.append(Call(flag, text, import_named(path, f"--{flag} {text}"), arguments))
+    return calls
+
+
+def import_named(path: str, asker: str) -> Any:
+    try:
+        return pkgutil.resolve_name(path)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"{asker}: cannot import {path} ({error})") from None
+
+
+def import_path(thing: Any) -> str:
+    """Name a class or a function as another process would import it, even one of a script's."""
+    module = thing.__module__
+    if module in ("__main__", "__mp_main__"):
+        script: Any = sys.modules[module]
+        file = Path(getattr(script, "__file__", module))
+        module = script.__spec__.name if getattr(script, "__spec__", None) else file.stem
+    return f"{module}.{thing.__qualname__}"
+
+
+def describe(part: Any) -> str:
+    """Return the text that stands for a part in config.json, and tells it from other parts."""
+    if isinstance(part, str):
+        return part
+    named = getattr(part, "func", part)
+    path = import_path(named if hasattr(named, "__qualname__") else type(named))
+    if hasattr(part, "__qualname__") and "<" not in path and not inspect.ismethod(part):
+        return path
+    return f"{_OBJECT}{path} {hashlib.sha256(repr(_traits(part)).encode()).hexdigest()[:10]}>"
+
+
+def _is_module(thing: Any) -> bool:
+    return hasattr(thing, "state_dict") and not inspect.isclass(thing)
+
+
+def _traits(part: Any) -> Any:
+    """What tells two objects of one name apart, as far as it is the same in every process."""
+    if _is_module(part):
+        weights = [own for own in part.state_dict().values() if not hasattr(own, "materialize")]
+        return repr(part), [own.tolist() for own in weights], _plain(vars(part))
+    if isinstance(part, partial):
+        return _plain(dict(enumerate(part.args))), _plain(part.keywords)
+    if inspect.isfunction(part):
+        code, outer = part.__code__, inspect.getclosurevars(part)
+        constants = dict(enumerate((*code.co_consts, *(part.__defaults__ or ()))))
+        return code.co_names, _plain({**constants, **outer.globals, **outer.nonlocals})
+    return _plain(getattr(part, "__dict__", {}))
+
+
+def _plain(values: Mapping) -> dict:
+    return {name: own for name, own in values.items() if isinstance(own, int | float | str)}

@@ -1,0 +1,12 @@
+from .batches import RandomBatches as RandomBatches
+from .batches import each_once as each_once
+from .rounds import Batch as Batch
+from .rounds import Collate as Collate
+from .rounds import ReconstructRounds as ReconstructRounds
+from .rounds import SelectRounds as SelectRounds
+from .rounds import count_rounds as count_rounds
+from .rounds import in_batch_rounds as in_batch_rounds
+from .sets import SetIndex as SetIndex
+from .sets import count_objects as count_objects
+from .sets import distinct_sets as distinct_sets
+from .sets import list_objects as list_objects

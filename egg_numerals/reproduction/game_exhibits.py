@@ -1,0 +1,124 @@
+"""Tables 4.1 to 4.7: how well the games are played, and the languages that emerge."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from egg_numerals.languages import Language, compositional, holistic
+from egg_numerals.metrics import distinct_share, mutual_exclusivity, orthogonality
+from egg_numerals.reports.charts import Values
+from egg_numerals.reports.message_grid import message_grid
+from egg_numerals.reports.page import Section
+from egg_numerals.reports.tables import Entry, Table
+from egg_numerals.reproduction import published
+from egg_numerals.reproduction.measures import TOPSIMS, same_concepts, topsims
+from egg_numerals.reproduction.wording import PRESET_NAMES, ByPreset, at_cap, effort
+from egg_numerals.studies.intervals import mean_interval
+
+_SIGNIFICANT = 0.05
+_ORDERS = ("BLEU-1", "BLEU-2", "BLEU-3")
+
+
+def performance(select: ByPreset, reconstruct: ByPreset) -> Section:
+    rows: list[list[Entry]] = []
+    games = {"Set-Reconstruct": reconstruct["tuned"], "Set-Select": select["tuned"]}
+    for game, found in games.items():
+        other = "test_acc_all" if game == "Set-Select" else "test_token_acc"
+        for cell in found.cells:
+            figures = ("test_acc", other, "distinct_messages")
+            ours = [mean_interval(found.finals(cell, figure)) for figure in figures]
+            theirs = published.TABLE_4_1[game][cell]
+            rows.append([game, cell, theirs, *ours, at_cap(found, cell, "acc")])
+    header = ["game", "estimator", "published", "accuracy", "other accuracy", "distinct", "at cap"]
+    budgets = [
+        f"{game}: {found.space.size:,} meanings, {len(found.seeds)} seeds, {found.steps:,} steps."
+        for game, found in games.items()
+    ]
+    caption = (
+        "Held-out accuracy is of whole sequences in Set-Reconstruct, and against 14 distractors in "
+        "Set-Select. The other accuracy is per token in the first, and against the whole space in "
+        "the second. The thesis has one run a cell, and does not say which accuracy it gives."
+    )
+    return Section("", tables=[Table(header, rows, caption, digits=4)], notes=[" ".join(budgets)])
+
+
+def example_language(table: str, cell: str, by_preset: ByPreset) -> Section:
+    """The printed language beside that of our first seed, and figures over all seeds."""
+    printed = published.printed_language(table)
+    grids = {f"{table}_published": message_grid(printed, "Published")}
+    rows: list[list[Entry]] = [["published", None, *_traits([printed]), ""]]
+    for preset, found in by_preset.items():
+        languages, name = found.languages(cell), PRESET_NAMES[preset]
+        title = f"{name.capitalize()}, seed {found.seeds[0]}"
+        grids[f"{table}_{preset}"] = message_grid(languages[0], title)
+        accuracy = mean_interval(found.finals(cell, "train_acc"))
+        watched = "topsim.hamming+edit" if found.is_chain else "acc"
+        rows.append([name, accuracy, *_traits(languages), at_cap(found, cell, watched)])
+    traits = ["distinct", "hamming+edit (Pearson)", "mutual exclusivity", "orthogonality"]
+    caption = "Means over all seeds. A perfectly compositional language scores 1 in every column."
+    figures = Table(["language", "accuracy", *traits, "at cap"], rows, caption, digits=2)
+    is_chain = by_preset["tuned"].is_chain
+    budget = effort(by_preset, "steps of play a generation at most" if is_chain else "steps")
+    return Section("", grids, [budget], [figures])
+
+
+def topsim_table(by_preset: ByPreset) -> Section:
+    rows: list[list[Entry]] = []
+    for name, theirs in published.TABLE_4_5.items():
+        rows.append([name, "published", *theirs])
+        for source, languages in _ours(name, by_preset):
+            rows.append([name, source, *map(mean_interval, topsims(languages).values())])
+    caption = (
+        "Pearson's r, with BLEU weights 0.9 and 0.1, which give the published compositional row. "
+        "The printed languages give the published hamming+edit cells, and not the other six."
+    )
+    table = Table(["language", "source", *TOPSIMS], rows, caption, digits=2)
+    return Section("", tables=[table], notes=[effort(by_preset)])
+
+
+def same_concept_tables(by_preset: ByPreset) -> Section:
+    rows: dict[str, list[list[Entry]]] = {"published": [], "permutation": []}
+    for name, theirs in published.TABLE_4_6.items():
+        rho, p_value = np.transpose(theirs)[:, None]
+        rows["published"].append([name, "published", *_tests(rho, p_value)])
+        for source, languages in _ours(name, by_preset):
+            for procedure, own in rows.items():
+                own.append([name, source, *_tests(*same_concepts(languages, procedure))])
+    columns = [column for order in _ORDERS for column in (f"{order} rho", f"p < {_SIGNIFICANT}")]
+    table = Table(["language", "source", *columns], [], digits=2)
+    captions = {
+        "published": "By the published procedure, which compares a meaning such as 2A2B with "
+        "itself, and so finds about a fifth of random languages significant.",
+        "permutation": "Over all pairs, with no meaning compared with itself, and with a "
+        "permutation test. The claim is judged by this one.",
+    }
+    tables = [replace(table, rows=rows[name], caption=captions[name]) for name in rows]
+    return Section("", tables=tables, notes=[effort(by_preset)])
+
+
+def _ours(name: str, by_preset: ByPreset) -> Iterator[tuple[str, list[Language]]]:
+    space, seeds = by_preset["tuned"].space, by_preset["tuned"].seeds
+    if name == "compositional":
+        yield "designed", [compositional(space, named=True)]
+    elif name == "holistic":
+        yield "designed", [holistic(space, seed, named=True) for seed in seeds]
+    else:
+        yield from ((PRESET_NAMES[key], found.languages(name)) for key, found in by_preset.items())
+
+
+def _traits(languages: Sequence[Language]) -> list[Entry]:
+    columns: list[Values] = [
+        [distinct_share(language) for language in languages],
+        topsims(languages)["hamming+edit"],
+        [mutual_exclusivity(language) for language in languages],
+        [orthogonality(language) for language in languages],
+    ]
+    return [mean_interval(column) for column in columns]
+
+
+def _tests(rho: np.ndarray, p_value: np.ndarray) -> Iterator[Entry]:
+    """From [language, order], each order's mean rho and how many languages are significant."""
+    for own_rho, own_p in zip(rho.T, p_value.T, strict=True):
+        yield mean_interval(own_rho)
+        yield f"{(own_p < _SIGNIFICANT).sum()} of {len(own_p)}"
