@@ -109,7 +109,7 @@ class RunFolder:
 
     def language(self, generation: int | None = None) -> Language:
         path = self.existing_language_path(generation)
-        return self.whole(read_table(path, symbols="spaces"), path)
+        return self.whole(read_table(path), path)
 
     def whole(self, language: Language, path: Path) -> Language:
         """Refuse a language that was read from a file of this run's that is cut off."""

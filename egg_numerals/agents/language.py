@@ -11,6 +11,7 @@ from egg_numerals.agents.losses import token_loss
 from egg_numerals.agents.modes import in_mode
 from egg_numerals.agents.senders import speak, unwrapped
 from egg_numerals.languages import PAD, Language
+from egg_numerals.languages.encoding import encode_meanings
 
 _ROWS_AT_ONCE = 1024
 
@@ -51,7 +52,9 @@ def log_probability(game: Any, language: Language) -> float:
 
     It is minus infinity if the channel cannot carry one of the messages.
     """
-    meanings = torch.as_tensor(language.meanings)
+    meanings = torch.as_tensor(
+        encode_meanings(language.items("meanings"))
+    )  # One-hot ones, as such.
     sender, variable_length = unwrapped(game.sender), has_end_symbol(game, meanings)
     messages = torch.as_tensor(language.messages[:, : language.lengths.max()])
     messages = pad(messages, (0, max(0, sender.max_len - messages.shape[1])), value=PAD)

@@ -7,7 +7,7 @@ from typing import Any
 from egg_numerals import metrics
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
-from egg_numerals.languages import Language, from_interaction, without_repeats
+from egg_numerals.languages import Language, from_interaction
 from egg_numerals.languages.interactions import MeaningSource
 from egg_numerals.metrics import Score
 from egg_numerals.metrics.distances import Distance, check_choices
@@ -77,7 +77,7 @@ class _DistanceCallback(LanguageCallback):
         **options: Any,
     ) -> None:
         super().__init__(**options)
-        self.choices = meaning_distance, message_distance, correlation
+        self.choices: Any = meaning_distance, message_distance, correlation
         check_choices(*self.choices)  # now, rather than after the first epoch
 
 
@@ -89,9 +89,11 @@ class Topsim(_DistanceCallback):
         self.keep_repeats = keep_repeats
 
     def measure(self, language: Language) -> Record:
-        language = language if self.keep_repeats else without_repeats(language)
-        score = metrics.topsim_score(language.meanings, language.messages, *self.choices)
-        return _record({"topsim": score})
+        *distances, correlation = self.choices
+        named: Any = {"topsim": distances}
+        return _record(
+            metrics.topsim_scores(language, named, correlation, keep_repeats=self.keep_repeats)
+        )
 
 
 class MantelTest(_DistanceCallback):
@@ -113,7 +115,7 @@ class Information(LanguageCallback):
     """Message entropy, mutual information, ambiguity and the share of distinct messages."""
 
     def measure(self, language: Language) -> Record:
-        return metrics.information_scores(language)
+        return _record(metrics.information_scores(language))
 
 
 class Disentanglement(LanguageCallback):

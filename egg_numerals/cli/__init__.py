@@ -1,5 +1,6 @@
 """The commands. Each is a module with `add_arguments(parser)` and `run(args)`."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -34,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         name: choices.add_parser(name, help=summary, description=summary)
         for name, (_, summary) in COMMANDS.items()
     }
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe's code page may lack a language's script.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with exit_on_failure():
         # Without a command's name first, parsing ends in the help, the version or an error.
         name = argv[0] if argv and argv[0] in COMMANDS else parser.parse_args(argv).command

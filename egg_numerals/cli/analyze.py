@@ -8,32 +8,34 @@ from typing import Any
 
 from egg_numerals.cli.analyze_groups import comparison
 from egg_numerals.cli.analyze_sections import SECTIONS, merged
-from egg_numerals.cli.table_flags import add_table_flags, given, names
+from egg_numerals.cli.table_flags import TABLE_ONLY, add_table_flags, given, names
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language, from_interaction, read_languages, read_table
-from egg_numerals.languages.sheets import WORKBOOK_SUFFIXES
+from egg_numerals.languages.formats import WORKBOOK_SUFFIXES, check_unpacked_size
 from egg_numerals.meanings import PRIORS
 from egg_numerals.metrics.concepts import PROCEDURES
 from egg_numerals.metrics.correlation import CORRELATIONS
 from egg_numerals.metrics.distances import MEANING_DISTANCES, MESSAGE_DISTANCES
 from egg_numerals.metrics.numerals import DEFAULT_PRIOR
-from egg_numerals.metrics.significance import PERMUTATIONS
+from egg_numerals.metrics.significance import MAX_TESTED, PERMUTATIONS, check_test_size
 from egg_numerals.results import RunFolder
 
-_INTERACTION_OPTIONS = ("meaning_field", "fixed_length")
+_MAX_INTERACTION_BYTES = 4 * 10**9
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "source", type=Path, help="a run folder, a CSV, TSV or JSON Lines file, or an Interaction"
+        "source",
+        type=Path,
+        help="a run folder, a table (CSV, JSON, .xlsx), an .npz file, or an Interaction",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object, not a table")
-    parser.add_argument("--end_symbol", metavar="SYMBOL", help="stop each message before this")
     _add_source_arguments(parser)
     _add_metric_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    check_test_size(args.permutations or 1, MAX_TESTED)
     if args.group_by is not None:
         _compare(_read_groups(args), args)
     elif args.json:
@@ -65,50 +67,43 @@ def read_language(args: argparse.Namespace) -> Language:
     path = args.source
     if path.is_dir():
         table = RunFolder(path).existing_language_path()
-        language = RunFolder(path).whole(_read_table(table, args), table)
-    elif path.is_file() and _is_saved_by_torch(path):
-        language = _read_interaction(path, args)
-    else:
-        language = _read_table(path, args)
-    return _cut(language, args)
+        return RunFolder(path).whole(read_table(table, **_table_options(table, args)), table)
+    if path.is_file() and _is_saved_by_torch(path):
+        return _read_interaction(path, args)
+    return read_table(path, **_table_options(path, args))
 
 
 def _read_groups(args: argparse.Namespace) -> dict[str, Language]:
     path = RunFolder(args.source).existing_language_path() if args.source.is_dir() else args.source
     if path.is_file() and _is_saved_by_torch(path):
         raise InputError(f"--group_by does not apply: {path} is not a table")
-    languages = read_languages(path, args.group_by, **_table_options(path, args))
-    return {name: _cut(language, args) for name, language in languages.items()}
-
-
-def _cut(language: Language, args: argparse.Namespace) -> Language:
-    return language if args.end_symbol is None else language.cut_at(args.end_symbol)
+    return read_languages(path, args.group_by, **_table_options(path, args))
 
 
 def _is_saved_by_torch(path: Path) -> bool:
-    # EGG gives its Interactions no suffix. Workbooks are zip files too.
+    # EGG gives its Interactions no suffix. Workbooks and .npz files are zip files too.
     suffix = path.suffix.lower()
     return suffix in (".pt", ".pth") or (
-        suffix not in WORKBOOK_SUFFIXES and zipfile.is_zipfile(path)
+        suffix not in (*WORKBOOK_SUFFIXES, ".npz") and zipfile.is_zipfile(path)
     )
 
 
-def _read_table(path: Path, args: argparse.Namespace) -> Language:
-    return read_table(path, **_table_options(path, args))
-
-
 def _table_options(path: Path, args: argparse.Namespace) -> dict[str, Any]:
-    _refuse(given(args, _INTERACTION_OPTIONS), f"{path} is a table")
+    _refuse(given(args, ["meaning_field"]), f"{path} is a table")
     return given(args)
 
 
 def _read_interaction(path: Path, args: argparse.Namespace) -> Language:
-    _refuse(given(args), f"{path} is not a table")
+    _refuse(given(args, TABLE_ONLY), f"{path} is not a table")
+    if zipfile.is_zipfile(path):
+        check_unpacked_size(path, _MAX_INTERACTION_BYTES)
     from egg_numerals.engine.saved import load_interaction  # imports torch
 
     variable_length = False if args.fixed_length or args.end_symbol is not None else None
     field = args.meaning_field or "sender_input"
-    return from_interaction(load_interaction(path), field, variable_length)
+    logs = load_interaction(path)
+    language = from_interaction(logs, field, variable_length, keep_one_hot=args.keep_one_hot)
+    return language if args.end_symbol is None else language.cut_at(args.end_symbol)
 
 
 def _refuse(options: dict[str, Any], reason: str) -> None:
@@ -122,7 +117,6 @@ def _add_source_arguments(parser: argparse.ArgumentParser) -> None:
     add_table_flags(add)
     add = parser.add_argument_group("saved Interactions").add_argument
     add("--meaning_field", metavar="NAME", help="such as labels (default: sender_input)")
-    add("--fixed_length", action="store_true", help="take 0 as a symbol, not as EGG's end symbol")
 
 
 def _add_metric_arguments(parser: argparse.ArgumentParser) -> None:
@@ -131,7 +125,7 @@ def _add_metric_arguments(parser: argparse.ArgumentParser) -> None:
         ("meaning", MEANING_DISTANCES, "hamming,euclidean"),
         ("message", MESSAGE_DISTANCES, "edit,bleu"),
     ):
-        help_text = f"any of {', '.join(choices)} (default: {default})"
+        help_text = f"any of {', '.join(choices)}, or a file with a matrix (default: {default})"
         add(f"--{side}_distance", type=names, default=default, metavar="NAMES", help=help_text)
     add(
         "--bleu_weights",

@@ -25,7 +25,9 @@ def comparison(languages: Mapping[str, Language], args: Namespace) -> list[str]:
         f"Kinds: {', '.join(first['kinds'])}. Topsim: {distances}. Need prior: {args.prior}.",
         "--json gives every score, with its evidence.",
     ]
-    notes = (note for report in reports.values() for note in report["numerals"]["notes"])
+    if first["left_out"]:
+        legend.insert(1, f"Columns left out: {', '.join(first['left_out'])}.")
+    notes = (n for own in reports.values() for n in (*own["notes"], *own["numerals"]["notes"]))
     remarks = [f"In at least one language: {note}" for note in dict.fromkeys(notes)]
     return ["Languages", *aligned([header, *rows]), "", *indented([*legend, *remarks])]
 

@@ -3,14 +3,16 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from egg_numerals import metrics
 from egg_numerals.cli.analyze_text import aligned, grid, indented
-from egg_numerals.languages import Language, without_repeats
-from egg_numerals.languages.grouping import row_ids
+from egg_numerals.languages import Language
+from egg_numerals.languages.formats import read_matrix
+from egg_numerals.languages.grouping import distinct_rows, row_ids
 from egg_numerals.metrics import Bleu, Score, Significance
-from egg_numerals.metrics.distances import NamedDistances
+from egg_numerals.metrics.distances import Distance, NamedDistances
 from egg_numerals.metrics.numerals import economy, lexicon_size, read_numerals
 from egg_numerals.metrics.score import score_notes
 
@@ -27,7 +29,7 @@ class Analysis:
 
 def overview(language: Language, args: Namespace) -> Analysis:
     """Say how the source was read, so that a misreading shows."""
-    n_meanings = int(row_ids(language.meanings).max()) + 1
+    n_meanings = int(row_ids(language.meanings).max()) + 1 if language.kinds else 0
     n_symbols = lexicon_size(language)
     shortest, longest = int(language.lengths.min()), int(language.lengths.max())
     kinds = language.kinds
@@ -35,6 +37,8 @@ def overview(language: Language, args: Namespace) -> Analysis:
         "n_meanings": n_meanings,
         "n_rows": len(language),
         "kinds": kinds,
+        "left_out": language.left_out,
+        "notes": language.notes,
         "n_symbols": n_symbols,
         "min_length": shortest,
         "max_length": longest,
@@ -42,11 +46,12 @@ def overview(language: Language, args: Namespace) -> Analysis:
     in_rows = f" in {len(language):,} rows" if len(language) > n_meanings else ""
     rows = [
         ["meanings", f"{n_meanings:,}{in_rows}"],
-        ["kinds", ", ".join(kinds) if len(kinds) <= _MAX_LISTED_KINDS else f"{len(kinds):,}"],
+        ["kinds", ", ".join(kinds) if 0 < len(kinds) <= _MAX_LISTED_KINDS else f"{len(kinds):,}"],
+        *([["columns left out", ", ".join(language.left_out)]] if language.left_out else []),
         ["symbols", f"{n_symbols:,}"],
         ["message length", f"{shortest} to {longest}" if shortest < longest else f"{longest}"],
     ]
-    return Analysis(data, ["Language", *aligned(rows)])
+    return Analysis(data, ["Language", *aligned(rows), *indented(language.notes)])
 
 
 def messages(language: Language, args: Namespace) -> Analysis:
@@ -55,9 +60,10 @@ def messages(language: Language, args: Namespace) -> Analysis:
 
 
 def topsim(language: Language, args: Namespace) -> Analysis:
-    scored = language if args.keep_repeats else without_repeats(language)
     distances = _chosen_distances(args)
-    scores = metrics.topsim_scores(scored, distances, args.correlation, seed=args.random_seed)
+    scores = metrics.topsim_scores(
+        language, distances, args.correlation, keep_repeats=args.keep_repeats, seed=args.random_seed
+    )
     tests = {}
     if args.permutations:
         tests = metrics.mantel_tests(
@@ -78,7 +84,7 @@ def topsim(language: Language, args: Namespace) -> Analysis:
     ]
     title = f"Topographic similarity ({args.correlation.title()}"
     title += "; p by Mantel's test)" if tests else ")"
-    repeats = len(language) - len(scored)
+    repeats = 0 if args.keep_repeats else len(language) - len(distinct_rows(language))
     note = [f"  Repeated rows left out: {repeats:,} (see --keep_repeats)"] if repeats else []
     return Analysis(data, [title, *aligned(rows), *note])
 
@@ -100,8 +106,7 @@ def same_concepts(language: Language, args: Namespace) -> Analysis:
 
 
 def information(language: Language, args: Namespace) -> Analysis:
-    values = metrics.information_scores(language)
-    scores = {name: Score(value) for name, value in values.items()}
+    scores = metrics.information_scores(language)
     return _listing("Information (bits; distinct messages as a share)", scores)
 
 
@@ -143,12 +148,17 @@ def merged(sections: Iterable[Analysis]) -> dict[str, Any]:
 
 
 def _chosen_distances(args: Namespace) -> NamedDistances:
-    bleu = Bleu(args.bleu_weights)
-    return {
-        f"{meaning}+{message}": (meaning, bleu if message == "bleu" else message)
-        for meaning in args.meaning_distance
-        for message in args.message_distance
-    }
+    meanings, messages = (
+        {name: _distance(name, args) for name in names}
+        for names in (args.meaning_distance, args.message_distance)
+    )
+    return {f"{a}+{b}": (meanings[a], messages[b]) for a in meanings for b in messages}
+
+
+def _distance(name: str, args: Namespace) -> Distance:
+    if name == "bleu":
+        return Bleu(args.bleu_weights)
+    return read_matrix(Path(name)) if Path(name).suffix else name
 
 
 def _listing(title: str, scores: Mapping[str, Score]) -> Analysis:
@@ -175,4 +185,5 @@ def _p_cells(test: Significance | None) -> list[str]:
     if test is None or test.p_value is None:
         return []
     subsample = f" on a subsample of {test.n_meanings:,} meanings" if test.is_subsample else ""
-    return [f"p = {test.p_value:.3g}{subsample}"]
+    z = "" if test.z_score is None else f", z = {test.z_score:.2f}"
+    return [f"p = {test.p_value:.3g}{z}{subsample}"]

@@ -6,8 +6,7 @@ from pathlib import Path
 from egg_numerals.cli import table_flags
 from egg_numerals.errors import InputError
 from egg_numerals.files import make_folder, refuse_foreign
-from egg_numerals.languages import Language, read_table
-from egg_numerals.languages.grouped_tables import read_languages
+from egg_numerals.languages import Language, read_languages, read_table
 from egg_numerals.languages.grouping import row_ids
 from egg_numerals.results import RunFolder
 

@@ -22,6 +22,6 @@ def compositional(space: MeaningSpace, *, named: bool = False) -> Language:
 
 
 def holistic(space: MeaningSpace, seed: int = 0, *, named: bool = False) -> Language:
-    """Collate the compositional language's messages to the meanings at random."""
+    """Deal the compositional language's messages to the meanings at random."""
     language = compositional(space, named=named)
     return replace(language, messages=np.random.default_rng(seed).permutation(language.messages))

@@ -1,6 +1,7 @@
 """Meanings and messages as people hold them, turned into a Language's arrays."""
 
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,19 +10,42 @@ from numpy.typing import NDArray
 
 from egg_numerals.errors import InputError
 from egg_numerals.languages.language import PAD, Language
+from egg_numerals.languages.splitting import Splitter, Unclear
+from egg_numerals.meanings import kind_names
 
 Messages = NDArray[np.int64]
 
-SYMBOL_RULES = ("auto", "spaces", "characters")
 MAX_MESSAGE_LENGTH = 1_000
 MAX_SYMBOL_ID = 999_999
 
 _FRACTIONS = "expected whole symbols, got fractions: give one-hots as [row, position, symbol]"
 
 
-def as_language(meanings: Any, messages: Any) -> Language:
-    """Pair meanings [row, ...] with messages: an array, one-hot or not, or sequences or strings."""
-    return Language(encode_meanings(meanings), *encode_messages(messages))
+def as_language(meanings: Any, messages: Any, *, keep_one_hot: bool = False) -> Language:
+    """Pair meanings [row, ...] with messages: an array, one-hot or not, or sequences or strings.
+
+    The meanings may be None. One-hot blocks become one kind each, unless `keep_one_hot`.
+    """
+    messages = as_items(messages)
+    ids, symbols = encode_messages(messages)
+    given: dict[str, Any] = {"messages": (ids, messages)}
+    rows = np.empty((len(ids), 0))
+    if meanings is not None:
+        rows = encode_meanings(meanings := as_items(meanings))
+        given["meanings"] = rows, meanings
+    kinds = kind_names(rows.shape[1]) if keep_one_hot else ()
+    return Language(rows, ids, symbols, kinds, given=given)
+
+
+def as_items(values: Any) -> Any:
+    """Return a tensor or an array as it is, and anything else that has rows as an array of them."""
+    if hasattr(values, "detach"):
+        return values
+    if hasattr(values, "shape"):
+        return np.asarray(values)
+    if not isinstance(values, Iterable):
+        raise InputError(f"expected a row for each meaning, got {values!r:.40}")
+    return np.fromiter(values, dtype=object)
 
 
 def as_array(values: Any) -> NDArray:
@@ -35,14 +59,16 @@ def as_array(values: Any) -> NDArray:
 
 def encode_meanings(meanings: Any) -> NDArray:
     """Flatten each meaning into one row."""
-    try:
-        array = as_array(meanings)
-    except ValueError:
-        raise InputError("expected meanings of one shape, got several") from None
-    if array.ndim == 0 or array.size == 0:
+    array = as_array(as_items(meanings))
+    if array.dtype == object and array.ndim:  # Lists, or a data frame with mixed columns.
+        try:
+            array = np.array([list(_leaves(row)) for row in array])
+        except ValueError:
+            raise InputError("expected meanings of one shape, got several") from None
+    if array.ndim == 0 or len(array) == 0:
         raise InputError(f"expected meanings [row, ...], got shape {list(array.shape)}")
-    if array.dtype == object:  # as a data frame with mixed columns gives
-        array = np.array(array.tolist())
+    if array.size == 0:
+        return np.empty((len(array), 0))
     array = array.reshape(len(array), -1)
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         row = np.isfinite(array).all(axis=1).argmin()
@@ -50,25 +76,27 @@ def encode_meanings(meanings: Any) -> NDArray:
     return array
 
 
+def _leaves(value: Any) -> Iterator[Any]:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, dict):
+        value = [value[key] for key in sorted(value)]
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from (item,) if isinstance(item, int | float | str) else _leaves(item)
+    else:
+        yield value
+
+
 def encode_messages(messages: Any) -> tuple[Messages, tuple[str, ...]]:
     """Return padded symbol ids, and each id's spelling unless that is just its number."""
-    if not hasattr(messages, "shape"):
-        messages = list(messages)
+    messages = as_items(messages)
+    if getattr(messages, "dtype", None) == object:  # noqa: E721 (NumPy's, or torch's)
+        messages = messages.tolist()
     if len(messages) == 0:
         raise InputError("expected at least one message, got none")
     if _holds_numbers(messages):
         return _encode_array(as_array(messages))
     return encode_sequences(_as_sequences(messages))
-
-
-def split_symbols(texts: Sequence[str], rule: str = "auto") -> Sequence[Sequence[str]]:
-    """Split messages at spaces or into characters; `auto` takes spaces if any message has one."""
-    if rule not in SYMBOL_RULES:
-        raise InputError(f"unknown symbol rule {rule!r}: choose from {', '.join(SYMBOL_RULES)}")
-    words = [tuple(text.split()) for text in texts]
-    if rule == "spaces" or (rule == "auto" and any(len(message) > 1 for message in words)):
-        return words
-    return ["".join(message) for message in words]
 
 
 def encode_sequences(messages: Sequence[Sequence[Hashable]]) -> tuple[Messages, tuple[str, ...]]:
@@ -110,7 +138,11 @@ def _holds_numbers(messages: Any) -> bool:
 def _as_sequences(messages: Any) -> Sequence[Sequence[Hashable]]:
     rows = messages if isinstance(messages, list) else as_array(messages).tolist()
     if all(isinstance(row, str) for row in rows):
-        return split_symbols(rows)
+        try:
+            return Splitter(digits="characters").split([row.strip() for row in rows])
+        except Unclear as unclear:
+            cause = re.split(r" \(give|: ", str(unclear), maxsplit=1)[0]
+            raise InputError(f"{cause}: give each message as a list of its symbols") from None
     # Tensors hash by identity, so their symbols have to become Python's numbers.
     rows = [row.tolist() if hasattr(row, "tolist") else row for row in rows]
     for number, row in enumerate(rows):

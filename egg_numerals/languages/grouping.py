@@ -28,12 +28,18 @@ def joint_ids(first: Ids, second: Ids) -> Ids:
     return _ranks(first * (second.max(initial=0) + 1) + second)
 
 
-def without_repeats(language: Language) -> Language:
-    """Keep each (meaning, message) once: a row and its repeat would count like a self-pair."""
+def distinct_rows(language: Language) -> Ids:
+    """Return the first row of each (meaning, message): its repeat would count like a self-pair."""
     pairs = joint_ids(row_ids(language.meanings), row_ids(language.messages))
-    if pairs.max(initial=-1) + 1 == len(language):
-        return language
-    return language.take(np.sort(np.unique(pairs, return_index=True)[1]))
+    if pairs.max(initial=-1) + 1 == len(language) or not language.kinds:
+        return np.arange(len(language))
+    return np.sort(np.unique(pairs, return_index=True)[1])
+
+
+def without_repeats(language: Language) -> Language:
+    """Keep each (meaning, message) once."""
+    rows = distinct_rows(language)
+    return language if len(rows) == len(language) else language.take(rows)
 
 
 def _ranks(values: NDArray) -> Ids:

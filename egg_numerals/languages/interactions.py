@@ -16,7 +16,11 @@ MeaningSource = str | Callable[[Any], Any]
 
 
 def from_interaction(
-    interaction: Any, meanings: MeaningSource = "sender_input", variable_length: bool | None = None
+    interaction: Any,
+    meanings: MeaningSource = "sender_input",
+    variable_length: bool | None = None,
+    *,
+    keep_one_hot: bool = False,
 ) -> Language:
     """Read the messages of an Interaction, and the meanings in one of its fields.
 
@@ -29,7 +33,7 @@ def from_interaction(
     lengths = None if logged_lengths is None else as_array(logged_lengths)
     if _is_one_relaxed_symbol(message, lengths):
         message = message[:, None, :]
-    language = as_language(meaning_rows, message)
+    language = as_language(meaning_rows, message, keep_one_hot=keep_one_hot)
     if variable_length is None:
         variable_length = _has_end_symbols(language.messages, lengths)
     return language.cut_at(END_SYMBOL) if variable_length else language

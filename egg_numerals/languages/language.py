@@ -1,14 +1,18 @@
 """The value that games produce, generations hand on and metrics read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals.errors import InputError
+from egg_numerals.languages.one_hot import decode_one_hot
 from egg_numerals.meanings import kind_names
 
 PAD = -1
+
+_MAX_LISTED = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +20,9 @@ class Language:
     """Meanings [row, kind] and their messages [row, position], as symbol ids and then `PAD`.
 
     `symbols` spells each id (by default as its number), `kinds` names the columns (by default A,
-    B, ...), and `splits` says for each row whether it was trained on or held out.
+    B, ...), and `splits` says for each row whether it was trained on or held out. Meanings that
+    are one-hot blocks become one kind for each block, unless `kinds` names their columns.
+    A language may have no kinds, and then has only the scores that need no meanings.
     """
 
     meanings: NDArray
@@ -24,6 +30,10 @@ class Language:
     symbols: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
     splits: NDArray[np.str_] | None = None
+    left_out: tuple[str, ...] = ()  # Columns of its file that are no part of it.
+    notes: tuple[str, ...] = ()  # On how it was read.
+    # For "meanings" and "messages": the array that stands for them here, and the user's own items.
+    given: dict[str, tuple[NDArray, Any]] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         meanings, messages = self.meanings, self.messages
@@ -35,8 +45,11 @@ class Language:
         if not self.symbols:
             n_symbols = messages.max(initial=PAD) + 1
             object.__setattr__(self, "symbols", tuple(map(str, range(n_symbols))))
+        if not self.kinds and (decoded := decode_one_hot(meanings)) is not None:
+            given = {**self.given, "meanings": (decoded, self.items("meanings"))}
+            vars(self).update(meanings=decoded, given=given)
         if not self.kinds:
-            object.__setattr__(self, "kinds", kind_names(meanings.shape[1]))
+            object.__setattr__(self, "kinds", kind_names(self.meanings.shape[1]))
 
     def __len__(self) -> int:
         return len(self.meanings)
@@ -48,9 +61,26 @@ class Language:
     def take(self, rows: NDArray) -> "Language":
         """Return the part of the language at `rows`, given as indices or as a mask."""
         splits = None if self.splits is None else self.splits[rows]
-        return replace(
-            self, meanings=self.meanings[rows], messages=self.messages[rows], splits=splits
-        )
+        parts: Any = {"meanings": self.meanings[rows], "messages": self.messages[rows]}
+        given = {side: (parts[side], self._given(side)[rows]) for side in self._given_sides()}
+        return replace(self, **parts, splits=splits, given=given)
+
+    def items(self, side: str) -> Any:
+        """Return the "meanings" or the "messages" as they were given, for a user's function."""
+        if side in self._given_sides():
+            return self._given(side)
+        if side == "meanings" or all(map(str.isdecimal, self.symbols)):
+            return getattr(self, side)
+        if all(len(symbol) == 1 for symbol in self.symbols):
+            return self.spelled("")
+        return [tuple(self.symbols[n] for n in row if n != PAD) for row in self.messages.tolist()]
+
+    def _given_sides(self) -> list[str]:
+        """Whoever replaces an array leaves the items that it stood for behind."""
+        return [side for side, (array, _) in self.given.items() if array is getattr(self, side)]
+
+    def _given(self, side: str) -> NDArray:
+        return self.given[side][1]
 
     def spelled(self, separator: str = " ") -> list[str]:
         """Return each message as text."""
@@ -60,9 +90,12 @@ class Language:
 
     def cut_at(self, end_symbol: object) -> "Language":
         """Return the language with each message stopped just before its first `end_symbol`."""
-        if str(end_symbol) not in self.symbols:
-            return self
-        is_end = self.messages == self.symbols.index(str(end_symbol))
+        is_end = self.messages == (*self.symbols, str(end_symbol)).index(str(end_symbol))
+        if not is_end.any():
+            used = [self.symbols[n] for n in np.unique(self.messages) if n != PAD]
+            listed = ", ".join(used[:_MAX_LISTED]) + ", ..." * (len(used) > _MAX_LISTED)
+            note = f"No message holds the end symbol {str(end_symbol)!r}. The symbols are {listed}."
+            return replace(self, notes=(*self.notes, note))
         has_ended = np.logical_or.accumulate(is_end, axis=1)
         messages = np.where(has_ended, PAD, self.messages)
         return replace(self, messages=messages[:, ~has_ended.all(axis=0)])

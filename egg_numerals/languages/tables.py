@@ -1,85 +1,234 @@
-"""A language as a table: one column for each kind, then `message`, then perhaps `split`."""
+"""A language as a table: columns for the meaning, one for the `message`, perhaps a `split`."""
 
 import csv
-import math
+import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals.errors import InputError
 from egg_numerals.files import inert, replacing
-from egg_numerals.languages.encoding import MAX_MESSAGE_LENGTH, encode_sequences, split_symbols
-from egg_numerals.languages.language import Language
-from egg_numerals.languages.sheets import Sheet, read_sheet
+from egg_numerals.languages.arrays import read_arrays
+from egg_numerals.languages.cells import Cell, RawTable
+from egg_numerals.languages.columns import language_columns, meanings_in
+from egg_numerals.languages.encoding import MAX_MESSAGE_LENGTH, encode_sequences
+from egg_numerals.languages.formats import Layout, read_cells
+from egg_numerals.languages.grouping import joint_ids, row_ids
+from egg_numerals.languages.language import PAD, Language
+from egg_numerals.languages.one_hot import decode_one_hot
+from egg_numerals.languages.splitting import Splitter, Unclear
+from egg_numerals.meanings import kind_names
 
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-# Such as 1,5 or 1 000 or 50% or $3: numbers to a person, so their column is not passed over.
-_FORMATTED_NUMBER = re.compile(r"\W{0,2}\d[\d\s.,'\u2019]*([eE][+-]?\d+)?\W{0,2}")
+MAX_LANGUAGES = 2_000
+
 _ROWS_PER_WRITE = 50_000
+_ENOUGH_TO_TELL = 8  # Rows that all end in 0 by chance are fewer than this.
 
 
-def read_table(
-    path: str | Path,
-    *,
-    meaning_columns: Sequence[str] = (),
-    message_column: str = "message",
-    symbols: str = "auto",
-    encoding: str = "utf-8-sig",
-) -> Language:
-    """Read a CSV, TSV or JSON Lines file. The meaning is its numeric columns, or those named.
+@dataclass(frozen=True)
+class TableOptions(Layout):
+    """How to read a table. docs/analyze.md describes each as the flag of the same name."""
 
-    `symbols` is "spaces", "characters", or "auto": characters only where no message has a space
-    and the file is not a run's own language.csv.
+    meaning_columns: Sequence[str] = ()
+    symbols: str = "auto"
+    separator: str = ""
+    end_symbol: str | int | None = None
+    fixed_length: bool = False
+    keep_one_hot: bool = False
+
+
+def read_table(path: str | Path, **keywords: Any) -> Language:
+    """Read a language from a file, with the keywords of `TableOptions`.
+
+    A file that could be read in two ways is refused, with the option that chooses each.
     """
-    sheet = read_sheet(Path(path), message_column, encoding)
-    return from_sheet(sheet, meaning_columns, message_column, symbols)
+    path, options = Path(path), TableOptions(**keywords)
+    if path.suffix.lower() == ".npz":
+        splitter, named = Splitter(options.symbols, options.separator), options.meaning_columns
+        return _ended(
+            read_arrays(path, named, options, splitter, options.keep_one_hot), path, options
+        )
+    return _read(read_cells(path, options), options, None)[""]
 
 
-def from_sheet(
-    sheet: Sheet,
-    meaning_columns: Sequence[str] = (),
-    message_column: str = "message",
-    symbols: str = "auto",
-) -> Language:
-    """Turn a file's cells into a language, as `read_table` describes."""
-    message_column = sheet.require(message_column)
-    split_column = sheet.find("split")
-    others = [name for name in sheet.columns if name not in (message_column, split_column)]
-    kinds = _named_kinds(sheet, meaning_columns) or _numeric_kinds(sheet, others)
-    if symbols == "auto" and (sheet.has_listed_messages or _is_run_language(sheet.path)):
-        symbols = "spaces"
-    texts = sheet.columns[message_column]
-    messages = split_symbols(texts, symbols)
+def read_languages(path: str | Path, group_by: str, **keywords: Any) -> dict[str, Language]:
+    """Read a table as `read_table` does, one language for each name in the column `group_by`."""
+    path, options = Path(path), TableOptions(**keywords)
+    if path.suffix.lower() == ".npz":
+        raise InputError(f"--group_by does not apply: {path} is not a table")
+    table = read_cells(path, options)
+    return _read(table, options, table.require(group_by))
+
+
+def _read(table: RawTable, options: TableOptions, group_by: str | None) -> dict[str, Language]:
+    said = _message_columns(table, options)
+    if group_by in (*said, *map(table.find, options.meaning_columns)) and group_by:
+        raise InputError(f"cannot group by {group_by!r}: it is the message or part of the meaning")
+    split_column = table.find("split")
+    others = [name for name in table.columns if name not in (*said, split_column, group_by)]
+    is_ours = list(table.columns) == [*kind_names(len(table.columns) - 2), "message", "split"]
+    if is_ours and _is_in_a_run(table.path):
+        options = replace(options, fixed_length=True, keep_one_hot=True)
+        options = replace(options, meaning_columns=options.meaning_columns or others)
+        if options.symbols == "auto" and not options.separator:
+            options = replace(options, symbols="spaces")
+    if len(said) > 1:  # A symbol in each.
+        rows = zip(*(table.columns[name] for name in said), strict=True)
+        table = replace(
+            table, columns=table.columns | {said[0]: [(*filter(None, r),) for r in rows]}
+        )
+    groups = _groups(table, group_by)
+    named = options.meaning_columns
+    kinds, left_out = meanings_in(table, named, others, options.keep_one_hot)
+    meanings, names = _as_meanings(kinds, len(table.places), options.keep_one_hot)
+    splits = None if split_column is None else np.array(list(map(str, table.columns[split_column])))
+    among_words = len(groups) > 1 and _has_words(table.columns[said[0]])
+    digits = "ids" if is_ours or among_words else ""
+    splitter = Splitter(options.symbols, options.separator, digits, among_words)
+
+    languages = {}
+    for name, rows_of in groups.items():
+        own = table if group_by is None else table.take(rows_of)
+        ids, symbols = _messages(own, said[0], splitter)
+        parts = None if splits is None else splits[rows_of]
+        language = Language(meanings[rows_of], ids, symbols, names, parts, tuple(left_out))
+        languages[name] = _ended(language, table.path, options)
+        if not named:
+            _check_one_language(own, languages[name])
+    return languages
+
+
+def _message_columns(table: RawTable, options: TableOptions) -> list[str]:
+    if name := options.message_column:
+        names = [name] if table.find(name) else name.split(",")
+        return [table.require(own.strip()) for own in names]
+    if options.no_header and not table.find("message"):
+        return list(table.columns)[-1:]
+    if found := table.find("message") or table.find("messages"):
+        return [found]
+    raise InputError(
+        f"{table.path} has no 'message', only {list(table.columns)[:20]}: give --message_column"
+    )
+
+
+def _is_in_a_run(path: Path) -> bool:
+    path = path.resolve()
+    run = path.parents[2] if path.parent.parent.name == "generations" else path.parent
+    return path.name == "language.csv" and (run / "config.json").is_file()
+
+
+def _has_words(cells: Sequence[Cell]) -> bool:
+    return any(isinstance(cell, str) and re.search(r"\w\w \w|\w \w\w", cell) for cell in cells)
+
+
+def _groups(table: RawTable, column: str | None) -> dict[str, Any]:
+    if column is None:
+        return {"": slice(None)}
+    rows_of: dict[str, list[int]] = {}
+    for row, name in enumerate(table.columns[column]):
+        rows_of.setdefault(str(name), []).append(row)
+    if "" in rows_of:
+        raise table.fault(column, "", "is empty: every row needs the name of its language")
+    if len(rows_of) > MAX_LANGUAGES:
+        raise InputError(
+            f"{table.path}: column {column!r} names {len(rows_of):,} languages, "
+            f"more than the limit of {MAX_LANGUAGES:,}"
+        )
+    table.check_spellings(column)
+    return rows_of
+
+
+def _as_meanings(
+    kinds: dict[str, NDArray], n_rows: int, keep_one_hot: bool
+) -> tuple[NDArray, tuple[str, ...]]:
+    meanings = np.stack(list(kinds.values()), axis=1) if kinds else np.empty((n_rows, 0))
+    decoded = None if keep_one_hot else decode_one_hot(meanings)
+    return (meanings, tuple(kinds)) if decoded is None else (decoded, kind_names(decoded.shape[1]))
+
+
+def _messages(table: RawTable, column: str, splitter: Splitter) -> tuple[NDArray, tuple[str, ...]]:
+    cells = table.columns[column]
+    try:
+        messages = splitter.split(cells)
+    except Unclear as unclear:
+        raise table.fault(column, unclear.cell, unclear.problem) from None
     if len(longest := max(messages, key=len)) > MAX_MESSAGE_LENGTH:
         problem = f"has more symbols than the limit of {MAX_MESSAGE_LENGTH:,}"
-        raise sheet.fault(message_column, texts[messages.index(longest)], problem)
-    ids, spellings = encode_sequences(messages)
-    splits = None if split_column is None else np.array(sheet.columns[split_column])
-    return Language(np.stack(list(kinds.values()), axis=1), ids, spellings, tuple(kinds), splits)
+        raise table.fault(column, cells[messages.index(longest)], problem)
+    return encode_sequences(messages)
+
+
+def _ended(language: Language, path: Path, options: TableOptions) -> Language:
+    """Cut messages at the end symbol, and refuse those that may have EGG's without saying so."""
+    if options.end_symbol is not None:
+        return language.cut_at(options.end_symbol)
+    ids = language.messages
+    if not options.fixed_length and len(ids) >= _ENOUGH_TO_TELL and language.symbols[:1] == ("0",):
+        is_zero = ids == 0
+        if ids.shape[1] > 1 and is_zero[:, -1].all() and is_zero[:, :-1].any():
+            raise InputError(
+                f"{path}: every message ends in 0, as EGG's do, and some have it earlier too: give "
+                "--end_symbol 0 if it ends a message, or --fixed_length if it is a symbol"
+            )
+    return language
+
+
+def _check_one_language(table: RawTable, language: Language) -> None:
+    """Refuse a table whose meanings come again, with other messages, in another epoch or run."""
+    for name in language_columns(language.left_out) if language.kinds else ():
+        meanings, owners = (
+            row_ids(language.meanings),
+            row_ids(np.array([*map(str, table.columns[name])])),
+        )
+        n_meanings = meanings.max() + 1
+        has_synonyms = joint_ids(meanings, row_ids(language.messages)).max() + 1 > n_meanings
+        if has_synonyms and joint_ids(meanings, owners).max() + 1 > n_meanings:
+            kinds = ",".join(dict.fromkeys(own.partition(".")[0] for own in language.kinds))
+            raise InputError(
+                f"{table.path}: meanings come again for another {name!r}, with other messages: "
+                f"give --group_by {name} for a language each, or --meaning_columns {kinds} for one"
+            )
 
 
 def write_table(language: Language, path: str | Path) -> None:
-    """Write a language as CSV, with its symbols separated by spaces."""
-    for symbol in language.symbols:
-        if symbol.split() != [symbol]:
-            raise InputError(f"cannot write the symbol {symbol!r}: spaces separate the symbols")
+    """Write a language as CSV, with spaces between its symbols, or lists if those would mislead."""
     header = [*language.kinds, "message", *([] if language.splits is None else ["split"])]
+    as_lists = _would_be_misread(language)
     with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(inert, header))
         for start in range(0, len(language), _ROWS_PER_WRITE):
             rows = np.arange(start, min(start + _ROWS_PER_WRITE, len(language)))
-            writer.writerows(zip(*_columns(language.take(rows)), strict=True))
+            writer.writerows(zip(*_columns(language.take(rows), as_lists), strict=True))
 
 
-def _columns(language: Language) -> Iterator[list]:
+def _would_be_misread(language: Language) -> bool:
+    are_numbers = all(map(str.isdecimal, language.symbols))
+    is_a_runs = language.splits is not None and language.kinds == kind_names(len(language.kinds))
+    if are_numbers and (is_a_runs or language.lengths.min(initial=2) > 1):
+        return False
+    with suppress(Unclear):
+        return list(map(list, Splitter().split(language.spelled()))) != _symbol_lists(language)
+    return True
+
+
+def _symbol_lists(language: Language) -> list[list[str]]:
+    return [[language.symbols[n] for n in row if n != PAD] for row in language.messages.tolist()]
+
+
+def _columns(language: Language, as_lists: bool) -> Iterator[list]:
     for column in language.meanings.T:
         yield _cells(column)
-    yield list(map(inert, language.spelled()))
+    if as_lists:
+        yield [json.dumps(symbols, ensure_ascii=False) for symbols in _symbol_lists(language)]
+    else:
+        yield list(map(inert, language.spelled()))
     if language.splits is not None:
         yield _cells(language.splits)
 
@@ -87,49 +236,3 @@ def _columns(language: Language) -> Iterator[list]:
 def _cells(column: NDArray) -> list[str]:
     values, places = np.unique(column * 1 if column.dtype == bool else column, return_inverse=True)
     return np.array([str(inert(value)) for value in values.tolist()], object)[places].tolist()
-
-
-def _is_run_language(path: Path) -> bool:
-    path = path.resolve()
-    return path.name == "language.csv" and path.with_name("config.json").is_file()
-
-
-def _named_kinds(sheet: Sheet, names: Sequence[str]) -> dict[str, NDArray]:
-    """Read the named columns. One without any number holds categories, such as colours."""
-    kinds = {}
-    for name in chain.from_iterable(map(sheet.expand, names)):
-        cells = sheet.columns[name]
-        if "" in cells:
-            raise sheet.fault(name, "", "is empty")
-        kinds[name] = _numbers(sheet, name) if _has_numbers(cells) else np.array(cells)
-    return kinds
-
-
-def _numeric_kinds(sheet: Sheet, names: Sequence[str]) -> dict[str, NDArray]:
-    kinds = {name: _numbers(sheet, name) for name in names if _has_numbers(sheet.columns[name])}
-    if not kinds:
-        raise InputError(
-            f"{sheet.path} has no numeric column to be the meaning: "
-            f"choose from {list(names)} with --meaning_columns"
-        )
-    return kinds
-
-
-def _has_numbers(cells: Sequence[str]) -> bool:
-    return any(map(_FORMATTED_NUMBER.fullmatch, set(cells)))
-
-
-def _numbers(sheet: Sheet, name: str) -> NDArray:
-    cells = sheet.columns[name]
-    value_of = {}
-    for cell in dict.fromkeys(cells):
-        if not _NUMBER.fullmatch(cell) or not math.isfinite(float(cell)):
-            is_formatted = _FORMATTED_NUMBER.fullmatch(cell)
-            problem = "is not a plain number like 1234.5" if is_formatted else "is not a number"
-            raise sheet.fault(
-                name, cell, f"{problem}: mend it, or leave the column out with --meaning_columns"
-            )
-        value_of[cell] = float(cell)
-    values = np.fromiter(map(value_of.__getitem__, cells), np.float64, len(cells))
-    is_whole = all(value.is_integer() and abs(value) <= 2**53 for value in value_of.values())
-    return values.astype(np.int64) if is_whole else values

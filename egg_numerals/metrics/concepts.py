@@ -15,7 +15,7 @@ from egg_numerals.errors import InputError
 from egg_numerals.languages import Language
 from egg_numerals.languages.grouping import Ids, row_ids
 from egg_numerals.metrics.correlation import Tally, midranks, tie_levels
-from egg_numerals.metrics.distances import Distance, message_distance_matrix
+from egg_numerals.metrics.distances import Distance, Space, message_space
 from egg_numerals.metrics.message_distances import Bleu
 from egg_numerals.metrics.score import Undefined
 from egg_numerals.metrics.significance import (
@@ -67,19 +67,24 @@ def same_concept_tests(
     if procedure not in PROCEDURES:
         raise InputError(f"unknown procedure {procedure!r}: choose from {', '.join(PROCEDURES)}")
     check_test_size(permutations, max_meanings)
-    if language.meanings.dtype.kind not in "iuf" or (language.meanings % 1).any():
+    counts = language.meanings
+    if not language.kinds or counts.dtype.kind not in "iuf" or (counts % 1).any():
         return dict.fromkeys(distances, Significance(reason="the meanings are not counts"))
     rng = np.random.default_rng(seed)
-    tested = whole = language.take(one_row_per_meaning(language, rng))
+    rows = whole = one_row_per_meaning(language, rng)
     if procedure == "permutation" and len(whole) > max_meanings:
-        tested = whole.take(_by_concept(whole.meanings, rng)[:max_meanings])
-    tests = {}
+        rows = whole[_by_concept(counts[whole], rng)[:max_meanings]]
+    tested, tests = language.take(rows), {}
     for name, distance in distances.items():
+        if isinstance(distance, Bleu | str):
+            messages = message_space(tested, distance)
+        else:
+            messages = message_space(language, distance).take(rows)
         try:
             if procedure == "published":
-                result = _published_test(tested, distance)
+                result = _published_test(tested, messages)
             else:
-                result = _permutation_test(tested, distance, permutations, seed)
+                result = _permutation_test(tested, messages, permutations, seed)
             tests[name] = Significance(*result, len(tested), len(tested) < len(whole))
         except Undefined as reason:
             tests[name] = Significance(reason=str(reason))
@@ -116,10 +121,10 @@ def _contrasted_pairs(counts: NDArray) -> tuple[Ids, Ids, NDArray[np.bool_]]:
 
 
 def _permutation_test(
-    language: Language, distance: Distance, permutations: int, seed: int
+    language: Language, messages: Space, permutations: int, seed: int
 ) -> tuple[float, float]:
     first, second, is_disjoint = _contrasted_pairs(language.meanings)
-    distances = message_distance_matrix(language.messages, distance)
+    distances = messages.matrix()
     statistic = _spearman(is_disjoint, distances[first, second])
     levels = tie_levels(distances)
     n_levels = levels.max() + 1
@@ -139,7 +144,7 @@ def _contrast(same: NDArray, disjoint: NDArray) -> float:
     return abs((disjoint * ranks).sum()) / spread if spread else 0.0
 
 
-def _published_test(language: Language, distance: Distance) -> tuple[float, float]:
+def _published_test(language: Language, messages: Space) -> tuple[float, float]:
     from scipy.special import stdtr  # slow to import, and needed only here
 
     if language.meanings.shape[1] != 2 or len(language) > MAX_PUBLISHED:
@@ -154,7 +159,7 @@ def _published_test(language: Language, distance: Distance) -> tuple[float, floa
         while not {a, b}.isdisjoint(other := rng.choice(meanings)):
             pass
         pairs += [(row_of[a, b], row_of[b, a]), (row_of[a, b], row_of[other])]
-    distances = message_distance_matrix(language.messages, distance)[tuple(np.transpose(pairs))]
+    distances = messages.matrix()[tuple(np.transpose(pairs))]
     rho = _spearman(np.arange(len(pairs)) % 2, distances)
     if abs(rho) == 1:
         return rho, 0.0

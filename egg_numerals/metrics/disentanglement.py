@@ -1,7 +1,6 @@
 """Whether each part of a message speaks of one kind. Scores run from 0 to 1, or are NaN."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from egg_numerals.languages import PAD, Language
 from egg_numerals.languages.grouping import Ids, row_ids
 from egg_numerals.metrics.information import entropy_of_ids, information_between_ids
-from egg_numerals.metrics.score import Score, Undefined
+from egg_numerals.metrics.score import Score, Undefined, require_discrete
 
 MAX_OBSERVATIONS = 10**9  # rows x kinds x parts of a message
 
@@ -42,8 +41,7 @@ def orthogonality(language: Language) -> float:
 
 
 def disentanglement_scores(language: Language) -> dict[str, Score]:
-    """Give all four scores, with reasons. One-hot vectors side by side count as one kind each."""
-    language = _with_one_hots_decoded(language)
+    """Give all four scores, with reasons."""
     metrics: dict[str, Callable[[Language], float]] = {
         "posdis": _posdis,
         "bosdis": _bosdis,
@@ -51,19 +49,6 @@ def disentanglement_scores(language: Language) -> dict[str, Score]:
         "orthogonality": _orthogonality,
     }
     return {name: Score.of(metric, language) for name, metric in metrics.items()}
-
-
-def _with_one_hots_decoded(language: Language) -> Language:
-    """Many EGG games log attributes as one-hot blocks, whose single bits are not kinds."""
-    meanings = language.meanings
-    if meanings.dtype.kind not in "biuf" or not ((meanings == 0) | (meanings == 1)).all():
-        return language
-    n_ones = np.count_nonzero(meanings, axis=1)
-    if np.ptp(n_ones) or not n_ones.all():
-        return language
-    places = meanings.nonzero()[1].reshape(len(meanings), -1)
-    are_blocks = (places.max(axis=0)[:-1] < places.min(axis=0)[1:]).all()
-    return replace(language, meanings=places, kinds=()) if are_blocks else language
 
 
 def _posdis(language: Language) -> float:
@@ -120,12 +105,14 @@ def _words(language: Language) -> list[tuple[Ids, Ids]]:
 
 
 def _kinds(language: Language, n_parts: int) -> list[Ids]:
+    require_discrete(language.meanings)
     if language.meanings.size * n_parts > MAX_OBSERVATIONS:
         raise Undefined(f"rows x kinds x parts of a message pass the limit of {MAX_OBSERVATIONS:,}")
     return [row_ids(column) for column in language.meanings.T]
 
 
 def _require_two_kinds(language: Language) -> None:
+    require_discrete(language.meanings)
     if language.meanings.shape[1] < 2:
         raise Undefined("there is only one kind")
 

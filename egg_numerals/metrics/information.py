@@ -1,10 +1,13 @@
 """How much messages say about meanings, in bits. Every row counts as one observation."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals.languages import Language
 from egg_numerals.languages.grouping import Ids, joint_ids, row_ids
+from egg_numerals.metrics.score import Score, Undefined, require_discrete, require_meanings
 
 
 def entropy(rows: NDArray) -> float:
@@ -18,32 +21,43 @@ def message_entropy(language: Language) -> float:
 
 
 def mutual_information(language: Language) -> float:
-    """Return I(meaning; message)."""
-    return information_between_ids(row_ids(language.meanings), row_ids(language.messages))
+    """Return I(meaning; message), or NaN if the meanings are not discrete."""
+    return float(information_scores(language)["mutual_information"])
 
 
 def ambiguity(language: Language) -> float:
     """Return H(meaning | message): 0 when no two meanings share a message."""
-    messages, meanings = row_ids(language.messages), row_ids(language.meanings)
-    # In this order an unambiguous language gives the same sum twice, and so exactly 0.
-    return entropy_of_ids(joint_ids(messages, meanings)) - entropy_of_ids(messages)
+    return float(information_scores(language)["ambiguity"])
 
 
 def distinct_share(language: Language) -> float:
     """Return distinct messages over distinct rows: 1 when no two meanings share a message."""
-    messages, meanings = row_ids(language.messages), row_ids(language.meanings)
-    return float((messages.max() + 1) / (joint_ids(messages, meanings).max() + 1))
+    return float(information_scores(language)["distinct_messages"])
 
 
-def information_scores(language: Language) -> dict[str, float]:
+def information_scores(language: Language) -> dict[str, Score]:
     """Give the four measures above, under the names that records and reports use."""
-    # Each would number the rows again, which is most of its work.
-    numbered = Language(row_ids(language.meanings)[:, None], row_ids(language.messages)[:, None])
+    messages, meanings = row_ids(language.messages), row_ids(language.meanings)
+    pairs = joint_ids(messages, meanings)
+    of_messages, of_meanings, of_pairs = map(entropy_of_ids, (messages, meanings, pairs))
+
+    def score(value: float, require: Callable[[NDArray], None]) -> Score:
+        try:
+            require(language.meanings)
+        except Undefined as reason:
+            return Score(None, reason=str(reason))
+        return Score(value)
+
     return {
-        "message_entropy": message_entropy(numbered),
-        "mutual_information": mutual_information(numbered),
-        "ambiguity": ambiguity(numbered),
-        "distinct_messages": distinct_share(numbered),
+        "message_entropy": Score(of_messages),
+        "mutual_information": score(
+            max(of_meanings + of_messages - of_pairs, 0.0), require_discrete
+        ),
+        # An unambiguous language gives the same sum twice, and so exactly 0.
+        "ambiguity": score(of_pairs - of_messages, require_discrete),
+        "distinct_messages": score(
+            float((messages.max() + 1) / (pairs.max() + 1)), require_meanings
+        ),
     }
 
 

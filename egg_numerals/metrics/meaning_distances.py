@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from egg_numerals.languages.grouping import row_ids
 from egg_numerals.metrics.pairs import Block, Distances
-from egg_numerals.metrics.score import Undefined
+from egg_numerals.metrics.score import Undefined, require_discrete, require_meanings
 
 _MAX_LEVELS = 2**21
 _LARGEST_VALUE = 1e100
@@ -19,6 +19,11 @@ def hamming(rows: NDArray) -> Distances:
     columns = ids.astype(np.min_scalar_type(ids.max(initial=0)))
     total = _sum_over(columns, np.not_equal, np.min_scalar_type(len(columns)))
     return Distances(total, np.arange(len(columns) + 1))
+
+
+def hamming_of_meanings(meanings: NDArray) -> Distances:
+    require_discrete(meanings)  # Or it would count chance ties.
+    return hamming(meanings)
 
 
 def manhattan(meanings: NDArray) -> Distances:
@@ -53,6 +58,7 @@ def cosine(meanings: NDArray) -> Distances:
 
 
 def _as_numbers(meanings: NDArray) -> NDArray[np.float64]:
+    require_meanings(meanings)
     if meanings.dtype.kind not in "biuf":
         raise Undefined("the meanings are categories, which have only a Hamming distance")
     numbers = meanings.astype(np.float64)

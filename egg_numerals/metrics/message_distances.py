@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import editdistance
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq, Levenshtein
@@ -32,7 +31,7 @@ class _Count:
 def edit_distance(first: Sequence[Hashable], second: Sequence[Hashable]) -> int:
     """Return the Levenshtein distance of one pair of messages."""
     pair, _ = encode_sequences([_listed(first), _listed(second)])
-    return editdistance.eval(*(ids[ids != PAD].tolist() for ids in pair))
+    return Levenshtein.distance(*(ids[ids != PAD].tolist() for ids in pair))
 
 
 def edit(messages: Messages) -> Distances:

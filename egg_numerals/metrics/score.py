@@ -4,11 +4,36 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from egg_numerals.errors import InputError
 
 
 class Undefined(InputError):
     """A metric has no value for this language. The message says why."""
+
+
+_MOST_LEVELS = 32
+
+
+def require_meanings(meanings: NDArray) -> None:
+    if meanings.shape[1] == 0:
+        raise Undefined("the messages have no meanings")
+
+
+def require_discrete(meanings: NDArray) -> None:
+    """Fractions are discrete where they are a few levels that recur, as on a grid."""
+    require_meanings(meanings)
+    if meanings.dtype.kind != "f":
+        return
+    sample = np.unique(meanings[:: len(meanings) // 2000 + 1], axis=0)
+    for column in sample.T[(sample % 1 != 0).any(axis=0)]:
+        if len(np.unique(column)) > min(len(sample) / 2, _MOST_LEVELS):
+            raise Undefined(
+                "the meanings are real-valued, and this needs discrete ones; "
+                "their topsim takes the distance euclidean, or cosine"
+            )
 
 
 @dataclass(frozen=True)

@@ -15,24 +15,27 @@ from egg_numerals.metrics.distances import (
     Distance,
     NamedDistances,
     Space,
-    meaning_space,
-    message_space,
+    spaces_of,
 )
 from egg_numerals.metrics.score import Undefined
 
-PERMUTATIONS = 999
+PERMUTATIONS, MAX_PERMUTATIONS = 999, 100_000
 MAX_TESTED = 300
 
 
 @dataclass(frozen=True)
 class Significance:
-    """A correlation on `n_meanings` meanings and its p-value, or the reason why there is none."""
+    """A correlation on `n_meanings` meanings and its p-value, or the reason why there is none.
+
+    `z_score` is how many standard deviations of the permuted correlations it lies above their mean.
+    """
 
     statistic: float | None = None
     p_value: float | None = None
     n_meanings: int = 0
     is_subsample: bool = False
     reason: str | None = None
+    z_score: float | None = None
 
 
 def mantel_test(
@@ -67,16 +70,17 @@ def mantel_tests(
     check_correlation(correlation)
     check_test_size(permutations, max_meanings)
     rows = one_row_per_meaning(language, np.random.default_rng(seed))
-    tested = language.take(rows[:max_meanings])
+    tested = rows[:max_meanings]
     size = len(tested), len(tested) < len(rows)
     tests = {}
-    for name, (meaning_distance, message_distance) in distances.items():
-        meanings = meaning_space(tested.meanings, meaning_distance)
-        messages = message_space(tested.messages, message_distance)
+    for name, (meanings, messages) in spaces_of(language, distances).items():
         try:
-            matrices = standardized_matrices(meanings, messages, correlation)
+            matrices = standardized_matrices(
+                meanings.take(tested), messages.take(tested), correlation
+            )
             scores = _permuted_topsims(*matrices, shuffles(len(tested), permutations, seed))
-            tests[name] = Significance(round(float(scores[0]), 14), p_value(scores), *size)
+            statistic, z = round(float(scores[0]), 14), z_score(scores)
+            tests[name] = Significance(statistic, p_value(scores), *size, z_score=z)
         except Undefined as reason:
             tests[name] = Significance(None, None, *size, reason=str(reason))
     return tests
@@ -105,11 +109,15 @@ def check_test_size(permutations: int, max_meanings: int) -> None:
             "a test needs at least 1 permutation and 3 meanings, "
             f"got {permutations} and {max_meanings}"
         )
+    if permutations > MAX_PERMUTATIONS:
+        raise InputError(
+            f"{permutations:,} permutations are over the limit of {MAX_PERMUTATIONS:,}"
+        )
 
 
 def one_row_per_meaning(language: Language, rng: np.random.Generator) -> Ids:
     """Draw a row for each distinct meaning, and shuffle them: repeats are not fresh evidence."""
-    meanings = row_ids(language.meanings)
+    meanings = row_ids(language.meanings) if language.kinds else np.arange(len(language))
     # Drawn first, so that the order of a table's rows does not change the result.
     shuffled_meanings = rng.permutation(meanings.max(initial=-1) + 1)
     order = rng.permutation(len(language))
@@ -128,3 +136,10 @@ def shuffles(n_rows: int, permutations: int, seed: int) -> Iterator[Ids]:
 def p_value(scores: NDArray) -> float:
     """Return the share of scores that reach the first, the true one: never 0."""
     return float((scores >= scores[0] - 1e-12).mean())
+
+
+def z_score(scores: NDArray) -> float | None:
+    """Return how far the first score, the true one, lies above the others, in their deviations."""
+    if len(scores) < 3 or (spread := scores[1:].std(ddof=1)) < 1e-12:
+        return None
+    return float((scores[0] - scores[1:].mean()) / spread)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from egg_numerals.languages import Language
+from egg_numerals.languages.grouping import distinct_rows
 from egg_numerals.metrics.correlation import Tally, check_correlation
 from egg_numerals.metrics.distances import (
     THESIS_DISTANCES,
@@ -15,6 +16,7 @@ from egg_numerals.metrics.distances import (
     check_paired,
     meaning_space,
     message_space,
+    spaces_of,
 )
 from egg_numerals.metrics.score import Score, Undefined
 from egg_numerals.metrics.tallying import Comparison, fits_histogram, tally_pairs
@@ -42,8 +44,8 @@ def topsim(
 ) -> float:
     """Correlate meaning distance with message distance over all unordered pairs of rows.
 
-    A distance is a name or a function of two items. The result is NaN where it is undefined, and
-    a seeded estimate for a very large language: `topsim_score` tells which, and why.
+    A distance is a name, a function of two items, or a matrix. The result is NaN where it is
+    undefined, and a seeded estimate for a very large language: `topsim_score` tells which, and why.
     """
     return float(
         topsim_score(meanings, messages, meaning_distance, message_distance, correlation, seed=seed)
@@ -70,12 +72,14 @@ def topsim_scores(
     distances: NamedDistances = THESIS_DISTANCES,
     correlation: str = "spearman",
     *,
+    keep_repeats: bool = True,
     seed: int = 0,
 ) -> dict[str, Score]:
     """Score several named (meaning, message) distances in one pass over the pairs."""
-    meanings = {name: meaning_space(language.meanings, name) for name, _ in distances.values()}
-    messages = {name: message_space(language.messages, name) for _, name in distances.values()}
-    spaces = {name: (meanings[pair[0]], messages[pair[1]]) for name, pair in distances.items()}
+    spaces = spaces_of(language, distances)
+    if not keep_repeats and len(rows := distinct_rows(language)) < len(language):
+        taken = {space: space.take(rows) for pair in spaces.values() for space in pair}
+        spaces = {name: (taken[first], taken[second]) for name, (first, second) in spaces.items()}
     return _scores(spaces, correlation, seed)
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 import metric_oracles as oracle
 import numpy as np
 import pytest
+import tiny
 import torch
 
 from egg_numerals.cli import main
 from egg_numerals.engine import builtin, core
-from egg_numerals.languages import Language, read_languages, write_table
+from egg_numerals.languages import Language, read_languages, read_table, write_table
 from egg_numerals.languages.numerals import positional_language
 from egg_numerals.meanings import MeaningSpace
 
@@ -199,14 +200,15 @@ def test_other_saved_files_are_refused(refusal, tmp_path):
         (("analyse",), "invalid choice: 'analyse'"),
         (("analyze",), "required: source"),
         (("analyze", "absent.csv"), "cannot read absent.csv"),
-        (("analyze", "book.xlsx"), "save the sheet as CSV"),
+        (("analyze", "book.ods"), "save it as .xlsx or CSV"),
         (("analyze", TABLE_4_2, "--nope"), "unrecognized arguments: --nope"),
         (("analyze", TABLE_4_2, "--permutations", "-1"), "whole number"),
         (("analyze", TABLE_4_2, "--bleu_weights", "half"), "numbers and commas"),
         (("analyze", TABLE_4_2, "--meaning_distance", "edit"), "unknown meaning distance"),
         (("analyze", TABLE_4_2, "--meaning_columns", "A,C"), "no column 'C'"),
         (("analyze", TABLE_4_2, "--encoding", "latin-99"), "unknown encoding"),
-        (("analyze", TABLE_4_2, "--fixed_length"), "does not apply"),
+        (("analyze", TABLE_4_2, "--meaning_field", "x"), "does not apply"),
+        (("analyze", TABLE_4_2, "--permutations", 10**10), "over the limit of 100,000"),
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(refusal, arguments, complaint):
@@ -232,7 +234,9 @@ def test_other_meanings_get_a_reason_in_place_of_a_base(analyze, table):
 
 
 def test_each_group_is_analysed_as_if_it_stood_alone(analyze, systems, table):
-    grouped = analyze(systems, "--group_by", "language", "--json")["languages"]
+    grouped = analyze(systems, "--group_by", "language", "--symbols", "spaces", "--json")[
+        "languages"
+    ]
     assert list(grouped) == list(SYSTEMS)
     for name, say in SYSTEMS.items():
         alone = table("number,message\n" + "".join(f"{n},{say(n)}\n" for n in range(1, 25)))
@@ -242,7 +246,9 @@ def test_each_group_is_analysed_as_if_it_stood_alone(analyze, systems, table):
 
 
 def test_groups_are_listed_side_by_side(analyze, systems):
-    lines = analyze(systems, "--group_by", "language", "--prior", "uniform").splitlines()
+    lines = analyze(
+        systems, "--group_by", "language", "--prior=uniform", "--symbols=spaces"
+    ).splitlines()
     assert "Topsim: euclidean+edit." in lines[6]
     rows = {name: cells for name, _, _, *cells in map(str.split, lines[2:5])}
     assert rows == {
@@ -281,8 +287,45 @@ def test_names_and_words_cannot_drive_the_terminal(analyze, table):
         ("y", ["--group_by", "message"], "cannot group by 'message'"),
         ("y", ["--group_by", "n", "--meaning_columns", "n"], "cannot group by 'n'"),
         ("", ["--group_by", "g"], "line 3: '' in column 'g' is empty"),
-        ("X", ["--group_by", "g"], "line 3: 'X' in column 'g' is nearly 'x'"),
+        ("Xy", ["--group_by", "g"], "line 3: 'Xy' in column 'g' is nearly 'xy'"),
     ],
 )
 def test_a_bad_grouping_is_refused(refusal, table, second_name, options, error):
-    assert error in refusal("analyze", table(f"g,n,message\nx,1,a\n{second_name},2,b"), *options)
+    assert error in refusal("analyze", table(f"g,n,message\nxy,1,a\n{second_name},2,b"), *options)
+
+
+def test_an_end_symbol_that_no_message_holds_is_pointed_out(analyze, table):
+    path = table("n,message\n1,ab\n2,c")
+    note = "No message holds the end symbol '0'. The symbols are a, b, c."
+    assert analyze(path, "--end_symbol", "0", "--json")["notes"] == [note]
+    assert note in analyze(path, "--end_symbol", "0")
+
+
+def test_columns_that_are_left_out_are_named(analyze, table):
+    path = table("id,n,loss,message\n7,1,0.5,ab\n8,2,0.1,c")
+    assert analyze(path, "--json")["left_out"] == ["id", "loss"]
+    assert "columns left out  id, loss" in analyze(path)
+
+
+def test_messages_alone_get_the_scores_that_need_no_meanings(analyze, table):
+    report = analyze(table("message\nab\nab\nc\nd"), "--json")
+    assert (report["message_entropy"], report["n_symbols"], report["n_rows"]) == (1.5, 4, 4)
+    for name in ("hamming+edit", "euclidean+edit", "mutual_information", "posdis", "orthogonality"):
+        assert report["undefined"][name] == "the messages have no meanings"
+    assert report["numerals"]["code"] is None
+
+
+@pytest.mark.parametrize("name", ["rated.csv", "rated.npy"])
+def test_a_file_of_distances_stands_for_a_distance(analyze, tmp_path, name):
+    counts = read_table(TABLE_4_2).meanings
+    distances = np.linalg.norm(counts[:, None] - counts, axis=2)
+    np.savetxt(tmp_path / "rated.csv", distances, delimiter=",")
+    np.save(tmp_path / "rated.npy", distances)
+    report = analyze(TABLE_4_2, "--meaning_distance", tmp_path / name, "--json")
+    assert report["topsim"][f"{tmp_path / name}+edit"] == pytest.approx(0.655758, abs=1e-6)
+
+
+def test_a_pipe_in_a_code_page_without_the_symbols_gets_the_report(table):
+    path = table("A,B,message\n0,0,一二\n0,1,一三\n1,0,四二")
+    done = tiny.python("-m", "egg_numerals", "analyze", path, PYTHONIOENCODING="cp1252")
+    assert "Numerals" in done.stdout, done.stderr

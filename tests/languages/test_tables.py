@@ -1,3 +1,5 @@
+import csv
+
 import numpy as np
 import pytest
 
@@ -46,9 +48,9 @@ def test_messages_stay_text(read):
     assert read("n,message\n1,007\n2,NA\n3,1e3\n4,\n").spelled("") == ["007", "NA", "1e3", ""]
 
 
-def test_spaces_divide_symbols_if_any_message_has_one(read):
-    assert read("n,message\n1,12\n2,3 4\n").lengths.tolist() == [1, 2]
-    assert read("n,message\n1,12\n2,3\n").lengths.tolist() == [2, 1]
+def test_a_rule_for_the_symbols_is_obeyed(read):
+    assert read("n,message\n1,a-b c\n2,d\n", separator="- ").lengths.tolist() == [3, 1]
+    assert read("n,message\n1,a-b c\n2,d\n", separator="-").spelled("+") == ["a+b c", "d"]
     assert read("n,message\n1,12\n2,3\n", symbols="spaces").lengths.tolist() == [1, 1]
     assert read("n,message\n1,12\n2,3 45\n", symbols="characters").lengths.tolist() == [2, 3]
 
@@ -74,7 +76,6 @@ def test_another_encoding_can_be_named(read):
         ("", "is empty"),
         ("A,message\n", "has no rows"),
         ("A,B,word\n0,1,ab\n", "no header with a 'message' column.*'A,B,word'"),
-        ("colour,message\nred,a\n", "no numeric column"),
         ("A,A,message\n0,1,a\n", "line 1: two columns are named 'A'"),
         ("A,message,Message\n0,a,b\n", "two columns are named 'Message'"),
         ("title\nA,message\n0,a\n\nl,b\n", "line 5: 'l' in column 'A' is not a number"),
@@ -96,7 +97,7 @@ def test_a_faulty_table_is_refused_with_the_cause(read, text, complaint):
 
 
 def test_too_many_rows_are_refused(read, monkeypatch):
-    monkeypatch.setattr("egg_numerals.languages.sheets.MAX_MEANINGS", 2)
+    monkeypatch.setattr("egg_numerals.languages.formats.MAX_MEANINGS", 2)
     with pytest.raises(InputError, match="more rows than the limit of 2"):
         read(CLEAN)
 
@@ -108,17 +109,18 @@ def test_json_lines_hold_text_or_lists(read):
     assert language.messages.tolist() == [[12], [PAD]]
     assert read(listed, "a.jsonl", meaning_columns=["meaning"]).kinds == ("meaning.0", "meaning.1")
     text = '{"n": 1, "message": "007"}\n{"n": 2, "message": 1e3}\n'
-    assert read(text, "a.jsonl").spelled("") == ["007", "1e3"]
+    assert read(text, "a.jsonl", symbols="characters").spelled("") == ["007", "1e3"]
 
 
 @pytest.mark.parametrize(
     ("second_line", "complaint"),
     [
-        ('{"n": 2, "message": [1', "one JSON object on each line"),
-        ("[2, 1]", "one JSON object on each line"),
-        ('{"message": [1]}', "only one of this line and line 1 has 'n'"),
-        ('{"n": 2, "message": "12"}', "a list, like the first"),
-        ('{"n": 2, "message": [[0, 1]]}', "each symbol"),
+        ('{"n": 2, "message": [1', "not JSON"),
+        ("[2, 1]", "expected an object"),
+        ('{"message": [1]}', "column 'n' is not a number"),
+        ('{"n": 2}', "no 'message' here"),
+        ('{"n": 2, "message": "12"}', "not a list, like the other"),
+        ('{"n": 2, "message": [[0, 1], [2, 3]]}', "not one-hot"),
         ('{"n": null, "message": [1]}', "is not a number"),
     ],
 )
@@ -144,6 +146,7 @@ def test_a_runs_language_reads_back_as_written(tmp_path):
 def test_text_is_written_so_that_no_spreadsheet_runs_it(tmp_path):
     language = as_language([-0.1, 2.5, 3], [["=1+1", "a,b"], ['"'], ["@x"]])
     write_table(language, tmp_path / "a.csv")
-    assert (tmp_path / "a.csv").read_text().splitlines()[1::2] == ['-0.1," =1+1 a,b"', "3.0, @x"]
+    cells = [row[1] for row in csv.reader((tmp_path / "a.csv").read_text().splitlines())]
+    assert not any(cell.startswith(("=", "@")) for cell in cells)
     again = read_table(tmp_path / "a.csv")
     assert (again.spelled(), again.meanings.tolist()) == (language.spelled(), [[-0.1], [2.5], [3]])

@@ -25,7 +25,7 @@ def test_entropies_match_counting(seed):
     meanings, messages = list(map(tuple, language.meanings)), language.spelled()
     pairs = list(zip(meanings, messages, strict=True))
     of_meanings, of_messages, of_pairs = map(oracle.entropy, (meanings, messages, pairs))
-    assert metrics.information_scores(language) == pytest.approx(
+    assert {n: s.value for n, s in metrics.information_scores(language).items()} == pytest.approx(
         {
             "message_entropy": of_messages,
             "mutual_information": of_meanings + of_messages - of_pairs,

@@ -102,7 +102,14 @@ def test_other_languages_stand_beside_ours(folder, tmp_path):
     (tmp_path / "others.csv").write_text(
         "language,number,message\n<i>,1,a\n<i>,2,a a\nwords,1,one\nwords,2,two\n"
     )
-    report(folder.path, "--beside", tmp_path / "others.csv", "--group_by=language", "--no_figures")
+    report(
+        folder.path,
+        "--beside",
+        tmp_path / "others.csv",
+        "--group_by=language",
+        "--symbols=spaces",
+        "--no_figures",
+    )
     texts = Parsed(folder.report_path.read_text()).texts
     # Counts 1 and 2 are needed 4 to 1, so a tally's mean length is 0.8 + 0.2 * 2.
     assert texts[texts.index("mean length") + 1 :][:8] == [

@@ -44,6 +44,14 @@ def _does_not_apply(reason: str) -> Reading:
     return Reading(None, notes=(f"The reading of numerals does not apply: {reason}.",))
 
 
+def _n_close_together(counts: NDArray) -> int:
+    """Word lists end in a few large round numbers, each with a new word that no base predicts."""
+    gaps = np.diff(counts)
+    is_far = (gaps > counts[:-1] / 2) & (gaps > 4 * np.median(gaps))
+    is_far[: len(counts) // 2] = False
+    return int(is_far.argmax()) + 1 if is_far.any() else len(counts)
+
+
 class _Reader:
     """Reads one language, and notes whatever it leaves out."""
 
@@ -86,6 +94,10 @@ class _Reader:
     def _kind(self, kind: int, positions: tuple[int, ...] | None, level: float) -> KindReading:
         counts = self.language.meanings[:, kind]
         distinct = np.unique(counts)
+        if (n_close := _n_close_together(distinct)) < len(distinct):
+            last = distinct[n_close - 1]
+            self.notes.append(f"Codes and words were read up to {last:,}, where a long gap begins.")
+            distinct = distinct[:n_close]
         if len(distinct) > MAX_COUNTS:
             self.notes.append(f"Codes and words were read on the {MAX_COUNTS} smallest counts.")
         rows = np.flatnonzero(counts <= distinct[:MAX_COUNTS][-1])

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from egg_numerals.languages import read_languages
+from egg_numerals.languages import PAD, Language, read_languages
 from egg_numerals.metrics.numerals import read_numerals
 
 FOLDER = Path(__file__).resolve().parents[4] / "shared" / "data" / "cosinus"
@@ -37,3 +37,15 @@ def test_a_shuffled_system_has_no_base(languages):
     for language in languages.values():
         shuffled = replace(language, messages=rng.permutation(language.messages))
         assert read_numerals(shuffled).base is None
+
+
+def test_round_numbers_at_the_end_of_a_list_change_no_base(languages):
+    for language in languages.values():
+        n_symbols, width = len(language.symbols), language.messages.shape[1]
+        counts = np.array([100, 200, 1000, 10**4, 10**6, 10**9])[:, None]
+        words = np.full((len(counts), width), PAD)
+        words[:, 0] = n_symbols + np.arange(len(counts))
+        longer = Language(
+            np.vstack([language.meanings, counts]), np.vstack([language.messages, words])
+        )
+        assert read_numerals(longer).base == read_numerals(language).base
