@@ -69,9 +69,10 @@ class SetEncoder(nn.Module):
         counts, object_scores = counts.to(objects.dtype), self.score_object(objects).T
         lstm = Recurrence(self.cell, objects)
         query, memory = self.first_state
-        for _ in range(self.n_kinds):
-            attention = torch.sigmoid(self.score_query(query) + object_scores)
-            query, memory = lstm.step(counts * attention, (query, memory))
+        with torch.autocast(counts.device.type, enabled=False):  # Casts would outweigh one score.
+            for _ in range(self.n_kinds):
+                attention = torch.sigmoid(self.score_query(query) + object_scores)
+                query, memory = lstm.step(counts * attention, (query, memory))
         return (self.norm(query), memory) if self.cell_state else self.norm(query)
 
 

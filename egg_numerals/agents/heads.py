@@ -15,7 +15,7 @@ from egg_numerals.data import distinct_sets
 
 _MAX_GROUPS, _MIN_GROUP_SIZE = 4, 40
 _SETS_AT_ONCE = 2048
-_ROW_MULTIPLE = 16  # oneDNN compiles a kernel for each shape that it meets.
+_ROW_MULTIPLE = 8  # oneDNN compiles a kernel for each shape that it meets.
 
 
 def encode_each(encoder: nn.Module, sets: Tensor) -> Tensor:
