@@ -12,6 +12,8 @@ _FORMAT_1 = {
     "decoder_cell_state": "linear",
     "decoder_first_input": "end",
     "spare_tokens": 0,
+    "diversity_bonus": 0.0,
+    "bonus_until": 0.0,
     "head_rate": 1.0,
     "learn_input": "target",
     "warmup_messages": "sample",

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from egg_numerals.agents import senders
+from egg_numerals.agents.bonuses import diversity
 from egg_numerals.agents.channel import END, cut_at_end
 from egg_numerals.agents.encoders import AuxInput
 from egg_numerals.agents.estimators import Estimator
@@ -33,10 +34,14 @@ class Game(nn.Module):
     def head(self) -> nn.Module:
         return self.receiver.agent
 
-    def answer(
-        self, sender_input: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
+    def transmit(self, sender_input: Tensor, aux_input: AuxInput = None) -> Any:
+        """Return all that reaches the receiver of the sender's input."""
+        raise NotImplementedError
+
+    def listen(
+        self, signal: Any, receiver_input: Tensor | None = None, aux_input: AuxInput = None
     ) -> Tensor:
-        """Play, and return the receiver's output without judging it."""
+        """Return the receiver's output for what `transmit` gave, without judging it."""
         raise NotImplementedError
 
     def parameter_roles(self) -> dict[Tensor, str]:
@@ -50,7 +55,7 @@ class Game(nn.Module):
         receiver_input: Tensor | None = None,
         aux_input: AuxInput = None,
     ) -> tuple[Tensor, core.Interaction]:
-        output = self.answer(sender_input, receiver_input, aux_input)
+        output = self.listen(self.transmit(sender_input, aux_input), receiver_input, aux_input)
         logs = core.Interaction(
             sender_input, receiver_input, labels, aux_input, None, output, None, {}
         )
@@ -89,12 +94,15 @@ class DirectGame(Game):
     def head(self) -> nn.Module:
         return self.receiver
 
-    def answer(
-        self, sender_input: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
-    ) -> Tensor:
+    def transmit(self, sender_input: Tensor, aux_input: AuxInput = None) -> Any:
         if OTHER_SETS in (aux_input or {}):
             raise InputError("--estimator none has no channel, so its receiver hears only one set")
-        return self.receiver(self.sender(sender_input, aux_input), receiver_input, aux_input)
+        return self.sender(sender_input, aux_input)
+
+    def listen(
+        self, signal: Any, receiver_input: Tensor | None = None, aux_input: AuxInput = None
+    ) -> Tensor:
+        return self.receiver(signal, receiver_input, aux_input)
 
     def parameter_roles(self) -> dict[Tensor, str]:
         return super().parameter_roles() | dict.fromkeys(self.sender.parameters(), "encoder")
@@ -117,19 +125,19 @@ class SignallingGame(Game):
         entropy_bonus: float = 0.0,
         variable_length: bool = False,
         length_cost: float = 0.0,
+        diversity_bonus: float = 0.0,
     ) -> None:
         super().__init__(sender, receiver, loss)
         self.estimator, self.entropy_bonus = estimator, entropy_bonus
         self.variable_length, self.length_cost = variable_length, length_cost
+        self.diversity_bonus = diversity_bonus
+        self.bonus_scale = 1.0  # A schedule may lower it.
 
     def parameter_roles(self) -> dict[Tensor, str]:
         return super().parameter_roles() | senders.parameter_roles(self.sender)
 
-    def answer(
-        self, sender_input: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
-    ) -> Tensor:
-        signal, _, _ = self._send(sender_input, aux_input)
-        return self.listen(signal, receiver_input, aux_input)
+    def transmit(self, sender_input: Tensor, aux_input: AuxInput = None) -> Tensor:
+        return self._send(sender_input, aux_input)[0]
 
     def listen(
         self, signal: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
@@ -147,7 +155,7 @@ class SignallingGame(Game):
         aux_input: AuxInput = None,
     ) -> tuple[Tensor, core.Interaction]:
         batch = sender_input, labels, receiver_input, aux_input
-        cost, log_prob, entropy, logs = self._play(*batch)
+        cost, log_prob, bonus, logs = self._play(*batch)
         if not self.training:
             return cost.mean(), logs
 
@@ -155,7 +163,7 @@ class SignallingGame(Game):
             with in_mode(self.sender, training=False):
                 return self._play(*batch)[0]
 
-        guidance = -self.entropy_bonus * entropy
+        guidance = -self.bonus_scale * bonus
         if self.estimator is not None:
             guidance = guidance + self.estimator(cost.detach(), greedy_cost) * log_prob
         # Guidance adds its gradient but not its value, so losses compare across estimators.
@@ -168,25 +176,33 @@ class SignallingGame(Game):
         receiver_input: Tensor | None,
         aux_input: AuxInput,
     ) -> tuple[Tensor, Tensor, Tensor, core.Interaction]:
-        """Return each round's cost, log-probability and entropy per position, and the logs."""
+        """Return each round's cost, log-probability and bonus, and the logs."""
         signal, log_probs, lengths = self._send(sender_input, aux_input)
         output = self.listen(signal, receiver_input, aux_input)
 
         symbols = signal.argmax(dim=-1)
         log_prob = log_probs.gather(2, symbols[..., None]).sum(dim=(1, 2))
         entropy = -(log_probs.exp() * log_probs).sum(dim=2).mean(dim=1)
-        n_ends = int(self.variable_length)
+        n_ends, n_messages = int(self.variable_length), lengths.shape[1]
+        own_symbols, own_log_probs = (
+            own.chunk(n_messages, dim=1)[0] for own in (symbols, log_probs)
+        )
+        bonus = self.entropy_bonus * entropy
+        if self.diversity_bonus * self.bonus_scale and log_probs.requires_grad:
+            bonus = bonus + self.diversity_bonus * diversity(
+                sender_input, own_symbols, own_log_probs
+            )
         logs = core.Interaction(
             sender_input,
             receiver_input,
             labels,
             aux_input,
-            pad(symbols.chunk(lengths.shape[1], dim=1)[0], (0, n_ends), value=END),
+            pad(own_symbols, (0, n_ends), value=END),
             output,
             lengths[:, 0].detach().round().long() + n_ends,
             {"sender_entropy": entropy, "length": lengths[:, 0]},
         )
-        return self.judge(logs) + self.length_cost * lengths.sum(dim=1), log_prob, entropy, logs
+        return self.judge(logs) + self.length_cost * lengths.sum(dim=1), log_prob, bonus, logs
 
     def _send(self, sender_input: Tensor, aux_input: AuxInput) -> tuple[Tensor, Tensor, Tensor]:
         """Return the signal, log-probabilities (0 after an end) and lengths [batch, message]."""

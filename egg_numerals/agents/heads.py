@@ -1,6 +1,6 @@
 """Receiver cores: from the state that a message leaves to an answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
 
@@ -11,10 +11,11 @@ from torch.nn.utils.rnn import PackedSequence, pad_packed_sequence
 
 from egg_numerals.agents.encoders import AuxInput, normaliser
 from egg_numerals.agents.lstm import Recurrence, State, start_with_long_memory
+from egg_numerals.agents.products import product
 from egg_numerals.data import distinct_sets
 
 _MAX_GROUPS, _MIN_GROUP_SIZE = 4, 40
-_SETS_AT_ONCE = 2048
+_SETS_AT_ONCE = 512
 _ROW_MULTIPLE = 8  # oneDNN compiles a kernel for each shape that it meets.
 
 
@@ -34,7 +35,7 @@ class SelectHead(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.norm = normaliser(hidden_size, layer_norm)
-        self._remembered: tuple[Tensor, Tensor] | None = None
+        self._remembered: dict[Tensor, Tensor] = {}
         if init == "tuned" and isinstance(self.norm, nn.LayerNorm):
             nn.init.constant_(self.norm.weight, 0.25)
 
@@ -46,19 +47,23 @@ class SelectHead(nn.Module):
         heard = self.norm(heard)
         if candidates.ndim == 3:
             return (encode_each(self.encoder, candidates) * heard[:, None]).sum(dim=2)
-        if self._remembered and self._remembered[0] is candidates:
-            return heard @ self._remembered[1].T
+        if candidates in self._remembered:
+            return product(heard, self._remembered[candidates].T)
         return heard @ self.encoder(candidates, None).T
 
     @contextmanager
-    def remembering(self, candidates: Tensor) -> Iterator[None]:
-        """Encode candidates [choice, kind] once, for all the calls that offer this very tensor."""
-        pieces = [self.encoder(piece, None) for piece in candidates.split(_SETS_AT_ONCE)]
-        self._remembered = candidates, torch.cat(pieces)
+    def remembering(self, offers: Sequence[Tensor]) -> Iterator[None]:
+        """Encode some candidates [choice, kind] once, for all calls that offer those very tensors.
+
+        Those calls have no gradient.
+        """
+        for candidates in offers:
+            pieces = [self.encoder(piece, None) for piece in candidates.split(_SETS_AT_ONCE)]
+            self._remembered[candidates] = torch.cat(pieces)
         try:
             yield
         finally:
-            self._remembered = None
+            self._remembered.clear()
 
 
 class SequenceHead(nn.Module):

@@ -13,7 +13,7 @@ from egg_numerals.agents.senders import speak, unwrapped
 from egg_numerals.languages import PAD, Language
 from egg_numerals.languages.encoding import encode_meanings
 
-_ROWS_AT_ONCE = 1024
+_ROWS_AT_ONCE = 512
 
 
 def has_end_symbol(game: Any, meanings: Tensor) -> bool:

@@ -24,14 +24,14 @@ def check_output(output: Tensor, axes: str, sizes: Sequence[int]) -> None:
         )
 
 
-def count_rivals(scores: Tensor, targets: Tensor) -> Tensor:
-    """Count the other scores of [batch, choice] that reach that of each row's target [batch].
+def count_rivals(scores: Tensor, own: Tensor) -> Tensor:
+    """Count the scores [batch, choice] that reach their row's `own` [batch, 1].
 
-    A tie is a miss, even where rounding has broken it in the target's favour.
+    A tie counts, even where rounding has broken it.
     """
-    own = scores.gather(1, targets[:, None])
     is_beaten = scores < own - _ROUNDING * own.abs().clamp(min=1)
-    return scores.shape[1] - 1 - is_beaten.view(torch.uint8).sum(dim=1, dtype=torch.int32)
+    counter = torch.int16 if scores.shape[1] < 2**15 else torch.long  # The narrower, the faster.
+    return scores.shape[1] - is_beaten.view(torch.uint8).sum(dim=1, dtype=counter)
 
 
 def select_loss(
@@ -53,7 +53,8 @@ def select_loss(
     elif candidates.stride(0) == 0:  # The same for every row, so shared in all but shape.
         return select_loss(sender_input, message, candidates[0], scores, labels, aux_input)
     loss = torch.nn.functional.cross_entropy(scores, labels, reduction="none")
-    return loss, {"acc": (count_rivals(scores.detach(), labels) == 0).float()}
+    own = scores.detach().gather(1, labels[:, None])
+    return loss, {"acc": (count_rivals(scores.detach(), own) == 1).float()}
 
 
 def token_loss(logits: Tensor, tokens: Tensor, counted: Tensor) -> LossAndMeasures:

@@ -1,6 +1,7 @@
 """Asking a pair how well it plays. Every answer comes from the agents' own `forward`."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import torch
@@ -16,8 +17,9 @@ from egg_numerals.agents.losses import check_output, count_rivals
 from egg_numerals.data import Batch, Collate, SetIndex
 
 # Pairs of a message and a candidate. Our head compares vectors; another may encode each pair.
-_OUR_PAIRS_AT_ONCE, _OUR_MOST_PAIRS = 2**23, 2 * 10**9
+_OUR_PAIRS_AT_ONCE, _OUR_MOST_PAIRS = 2**22, 2 * 10**9
 _OTHER_PAIRS_AT_ONCE, _OTHER_MOST_PAIRS = 2**15, 5 * 10**6
+_CANDIDATES_AT_ONCE = 2**14
 _GAMES_OWN = ("task_loss", "sender_entropy", "length")
 
 
@@ -60,18 +62,33 @@ def max_ranked(game: Game, n_candidates: int) -> int:
 
 
 def ranks_among(game: Game, targets: Tensor, candidates: Tensor) -> NDArray:
-    """Count the `candidates` that the receiver likes at least as well as each target."""
+    """Count the other `candidates` that the receiver likes at least as well as each target."""
+    ranks = []
     columns = SetIndex(candidates).rows(targets)
-    ranks = [
-        count_rivals(scores, columns[rows.cpu()].to(scores.device))
-        for rows, scores in _offer(game, game.answer, targets, candidates)
-    ]
+    with _offering(game, candidates) as (n_rows, offer):
+        for sets, column in zip(
+            in_pieces(game, targets, n_rows), columns.split(n_rows), strict=True
+        ):
+            signal, rank = game.transmit(sets, {}), sets.new_zeros(len(sets))
+            own = game.listen(signal, sets[:, None], {})
+            check_output(own, "batch, choice", (len(sets), 1))
+            for start, scores in offer(signal, len(sets)):
+                (rows,) = ((column >= start) & (column < start + scores.shape[1])).nonzero().T
+                scores[rows, column[rows] - start] = -torch.inf
+                rank += count_rivals(scores, own)
+            ranks.append(rank)
     return torch.cat(ranks).cpu().numpy()
 
 
 def best_candidates(game: SignallingGame, messages: Tensor, candidates: Tensor) -> Tensor:
     """Return the candidate that the receiver likes best on hearing each message."""
-    best = [scores.argmax(dim=1) for _, scores in _offer(game, game.listen, messages, candidates)]
+    best = []
+    with _offering(game, candidates) as (n_rows, offer):
+        for heard in in_pieces(game, messages, n_rows):
+            tops = [(start, scores.max(dim=1)) for start, scores in offer(heard, len(heard))]
+            values = torch.stack([top.values for _, top in tops])
+            columns = torch.stack([start + top.indices for start, top in tops])
+            best.append(columns.gather(0, values.argmax(dim=0, keepdim=True))[0])
     return candidates[torch.cat(best).cpu()]
 
 
@@ -79,21 +96,18 @@ def _is_ours(head: Any) -> bool:
     return type(head).forward is SelectHead.forward
 
 
-def _offer(
-    game: Game, play: Callable[..., Tensor], inputs: Tensor, candidates: Tensor
-) -> Iterator[tuple[Tensor, Tensor]]:
-    """Offer all candidates for each input. Yield some rows, and their scores [row, choice]."""
+@contextmanager
+def _offering(game: Game, candidates: Tensor) -> Iterator[tuple[int, Callable]]:
+    """Yield how many rows to take at once, and what offers them all candidates, block by block."""
     head: Any = game.head
-    inputs, candidates = (in_pieces(game, own, len(own))[0] for own in (inputs, candidates))
-    all_rows = torch.arange(len(inputs))
-    if _is_ours(head):
-        with head.remembering(candidates):
-            for rows in all_rows.split(min(1024, max(32, _OUR_PAIRS_AT_ONCE // len(candidates)))):
-                yield rows, play(inputs[rows], candidates, {})
-        return
-    for rows in all_rows.split(max(1, _OTHER_PAIRS_AT_ONCE // len(candidates))):
-        scores = []
-        for offered in candidates.split(_OTHER_PAIRS_AT_ONCE):
-            scores.append(play(inputs[rows], offered.repeat(len(rows), 1, 1), {}))
-            check_output(scores[-1], "batch, choice", (len(rows), len(offered)))
-        yield rows, torch.cat(scores, dim=1)
+    blocks, is_ours = in_pieces(game, candidates, _CANDIDATES_AT_ONCE), _is_ours(head)
+
+    def offer(signal: Any, n_rows: int) -> Iterator[tuple[int, Tensor]]:
+        for number, block in enumerate(blocks):
+            scores = game.listen(signal, block if is_ours else block.repeat(n_rows, 1, 1), {})
+            check_output(scores, "batch, choice", (n_rows, len(block)))
+            yield number * _CANDIDATES_AT_ONCE, scores
+
+    n_pairs = _OUR_PAIRS_AT_ONCE if is_ours else _OTHER_PAIRS_AT_ONCE
+    with torch.no_grad(), head.remembering(blocks) if is_ours else nullcontext():
+        yield min(1024, n_pairs // len(blocks[0])), offer

@@ -62,8 +62,11 @@ class LookupSender(nn.Module):
 class SupervisedReceiver(Game):
     """A receiver learns to play with a `LookupSender`."""
 
-    def answer(
-        self, sender_input: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
+    def transmit(self, sender_input: Tensor, aux_input: AuxInput = None) -> tuple[Tensor, Tensor]:
+        return self.sender(sender_input)
+
+    def listen(
+        self, signal: Any, receiver_input: Tensor | None = None, aux_input: AuxInput = None
     ) -> Tensor:
-        symbols, lengths = self.sender(sender_input)
+        symbols, lengths = signal
         return self.receiver(symbols, receiver_input, aux_input, lengths=lengths)[0]

@@ -119,6 +119,19 @@ class Options:
     entropy_bonus: float = option(
         0.0, "reward per nat of a symbol's entropy", needs=_CHANNEL, automatic=True
     )
+    diversity_bonus: float = option(
+        0.0,
+        "reward for different sets whose messages agree so far going on differently",
+        needs=_CHANNEL,
+        automatic=True,
+    )
+    bonus_until: float = option(
+        0.0,
+        "share of the epochs by which both bonuses have fallen to 0; 0 keeps them",
+        within=(0, 1),
+        needs=_CHANNEL,
+        automatic=True,
+    )
     score_weights: str = _choice(
         "scaled raw",
         "raw weights are not scaled to unit size, and REINFORCE's get no baseline",
@@ -333,6 +346,11 @@ class Options:
     @property
     def has_channel(self) -> bool:
         return self.estimator != "none"
+
+    @property
+    def n_possible_messages(self) -> int:
+        lengths = range(self.max_len + 1) if self.variable_length else [self.max_len]
+        return sum((self.vocab_size - self.variable_length) ** length for length in lengths)
 
     @property
     def has_own_head(self) -> bool:

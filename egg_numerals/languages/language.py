@@ -84,9 +84,18 @@ class Language:
 
     def spelled(self, separator: str = " ") -> list[str]:
         """Return each message as text."""
+        if {len(symbol) for symbol in self.symbols} == {1} and len(separator) == 1:
+            return self._spelled_in_letters(separator)
         spelling = np.array([*self.symbols, ""], dtype=object)  # PAD indexes the last
         rows = zip(spelling[self.messages].tolist(), self.lengths.tolist(), strict=True)
         return [separator.join(symbols[:length]) for symbols, length in rows]
+
+    def _spelled_in_letters(self, separator: str) -> list[str]:
+        """NumPy reads a row of characters as one text, up to the zeros that pad it."""
+        letters = np.zeros((len(self), 2 * self.messages.shape[1] + 1), dtype="U1")
+        letters[:, 0:-1:2] = np.array([*self.symbols, ""])[self.messages]
+        letters[:, 1:-2:2] = np.where(self.messages[:, 1:] == PAD, "", separator)
+        return letters.view(f"U{letters.shape[1]}")[:, 0].tolist()
 
     def cut_at(self, end_symbol: object) -> "Language":
         """Return the language with each message stopped just before its first `end_symbol`."""

@@ -28,6 +28,7 @@ from egg_numerals.training.evaluation import accuracy_ceiling, evaluate
 from egg_numerals.training.experiment import Experiment
 from egg_numerals.training.phase import CallbackFactory
 from egg_numerals.training.process import restoring_process, start_engine
+from egg_numerals.training.shortfall import shortfall
 
 
 def play(
@@ -58,6 +59,8 @@ def play(
                     display.note(f"to resume, give the same command with --run_dir {run.path}")
                 raise
     display.show_results(run)
+    if words := run.summary().get("shortfall"):
+        display.note(words)
     return run
 
 
@@ -107,6 +110,7 @@ def _train(
         folder.write_language(language)
     effort = {"steps": coach.progress.steps, "seconds": round(recorder.seconds, 2)}
     summary = {"engine": engine.NAME, **effort, **measures, "accuracy_ceiling": ceiling}
+    summary["shortfall"] = shortfall(experiment, measures, language)
     write_run_report(folder, summary, language)
     folder.write_summary(summary)
 

@@ -90,6 +90,7 @@ def _results(summary: Record, task: str) -> Section:
     rows = [[row.words, row.key, row.value] for row in result_rows(summary, task)]
     reasons = summary.get("topsim_undefined", {})
     notes = [f"Topsim {name} is undefined: {reason}." for name, reason in reasons.items()]
+    notes += filter(None, [summary.get("shortfall")])
     table = Table(["measure", "key", "value"], rows, "Accuracy is that of greedy play.")
     return Section("Results", tables=[table], notes=notes)
 

@@ -33,11 +33,22 @@ def check_replaceable(folder: Path) -> None:
 def write_results(study: Study, path: Path) -> None:
     """Write a CSV file with a row for each run, failed ones too, and a column for each variable."""
     axes, names = study.axes, measure_names(study)
-    rows: list[list] = [[*axes, "random_seed", "status", *names, "engine", "run_dir", "error"]]
+    rows: list[list] = [
+        [*axes, "random_seed", "status", *names, "engine", "run_dir", "error", "shortfall"]
+    ]
     for run in study.runs:
         results = [run.status, *map(measures_of(run).get, names), run.summary.get("engine")]
         folder = str(run.folder.path) if run.folder else ""
-        rows.append([*map(run.labels.get, axes), run.seed, *results, folder, run.error])
+        rows.append(
+            [
+                *map(run.labels.get, axes),
+                run.seed,
+                *results,
+                folder,
+                run.error,
+                run.summary.get("shortfall"),
+            ]
+        )
     write_csv(path, rows)
 
 
@@ -61,6 +72,8 @@ def mean_table(study: Study, names: Sequence[str] = ()) -> Table:
         caption.append(f"With fewer than {FEW_SEEDS} seeds, an interval is too narrow.")
     if partial:
         caption.append(f"Seeds with no value are left out of {', '.join(sorted(partial))}.")
+    if n_short := sum(bool(run.summary.get("shortfall")) for run in study.runs):
+        caption.append(f"Runs far short of what their channel allows: {n_short} (see results.csv).")
     if study.failed:
         caption.append(f"Runs with no result: {len(study.failed)} of {len(study.runs)}.")
     return Table([*axes, "seeds", *names], rows, " ".join(caption))

@@ -19,7 +19,9 @@ _BANDS = ("below 0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1.0")
 _N_DRAWN_LANGUAGES = 50
 _MAX_DRAWN_MEANINGS = 100
 # Records and summaries have these besides what is measured here.
-_RESERVED = "generation phase epoch steps mode engine seconds accuracy_ceiling callbacks run_dir"
+_RESERVED = (
+    "generation phase epoch steps mode engine seconds accuracy_ceiling callbacks run_dir shortfall"
+)
 
 
 def evaluate(experiment: Experiment, game: agents.Game) -> tuple[Record, Language | None]:
@@ -65,11 +67,9 @@ def accuracies(experiment: Experiment, game: agents.Game) -> Record:
 
 def accuracy_ceiling(experiment: Experiment) -> float | None:
     """The best mean accuracy over the space, where there are fewer messages than meanings."""
-    o, n_meanings = experiment.options, experiment.space.size
-    lengths = range(o.max_len + 1) if o.variable_length else [o.max_len]
-    n_messages = sum((o.vocab_size - o.variable_length) ** length for length in lengths)
-    is_enough = n_messages >= n_meanings or not o.has_channel
-    return None if is_enough else experiment.definition.best_accuracy(n_messages)
+    o = experiment.options
+    is_enough = o.n_possible_messages >= o.space.size or not o.has_channel
+    return None if is_enough else experiment.definition.best_accuracy(o.n_possible_messages)
 
 
 def _language_measures(experiment: Experiment, language: Language) -> Record:

@@ -110,6 +110,7 @@ class Experiment:
             estimator(normalise=o.score_weights == "scaled") if estimator else None,
             o.entropy_bonus,
             o.variable_length,
+            diversity_bonus=o.diversity_bonus,
         )
 
     def sample(self, rows: NDArray, at_most: int) -> NDArray:
@@ -136,6 +137,7 @@ class Experiment:
             self.fixed_batches(self.rows.validation, self.evaluation_rounds),
             make_optimizer=partial(make_optimizer, o),
             lr_decay=o.lr_decay,
+            bonus_epochs=o.bonus_until * o.n_epochs,
             grad_norm=o.grad_norm,
             length_cost=o.length_cost * o.variable_length,
             update_freq=o.update_freq,

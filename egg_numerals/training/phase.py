@@ -32,6 +32,7 @@ class Phase:
     name: str = "play"
     make_optimizer: Callable[[nn.Module], Optimizer] = plain_adam
     lr_decay: float = 0.0
+    bonus_epochs: float = 0.0  # By then the sender's bonuses have fallen to 0. If 0, they stay.
     grad_norm: float = 0.0
     length_cost: float = 0.0
     update_freq: int | None = None
@@ -49,6 +50,9 @@ class Phase:
         """Stay at 1, then fall linearly towards 0 over the last `lr_decay` of the epochs."""
         left = 1 - self._elapsed(epoch - 0.5)
         return min(1.0, left / self.lr_decay) if self.lr_decay else 1.0
+
+    def bonus_factor(self, epoch: int) -> float:
+        return max(0.0, 1 - (self.epochs_before + epoch - 0.5) / self.bonus_epochs)
 
     def length_cost_at(self, epoch: int) -> float:
         """Rise from 0 over the second quarter: a sender that pays from the start falls silent."""

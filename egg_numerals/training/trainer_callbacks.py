@@ -44,8 +44,10 @@ class _Progress(core.Callback):
         self.coach.reseed(self.phase.name, epoch)
         for group, rate in zip(self.trainer.optimizer.param_groups, self.rates, strict=True):
             group.update(initial_lr=rate, lr=rate * self.phase.rate_factor(epoch))
+        game: Any = self.trainer.game
+        if self.phase.bonus_epochs:
+            game.bonus_scale = self.phase.bonus_factor(epoch)
         if self.phase.length_cost:
-            game: Any = self.trainer.game
             game.length_cost = self.phase.length_cost_at(epoch)
 
     def on_batch_end(

@@ -130,7 +130,7 @@ def test_a_head_may_rebuild_a_set_by_counts_or_by_objects(tmp_path, shape):
         (set_select, "--encoder=own_parts.Encoder(kinds)", "kinds is neither a literal"),
         (set_select, "--encoder=collections.Counter", "expected a torch module, got Counter"),
         (set_select, "--head=own_parts.Answer(hidden_size, 4)", "expected [3, 15], got [3, 4]"),
-        (set_select, "--head=own_parts.Answer(hidden_size, 15)", "expected [2, 35], got [2, 15]"),
+        (set_select, "--head=own_parts.Answer(hidden_size, 15)", "expected [2, 1], got [2, 15]"),
         (set_select, "--head=cuont", "cannot import cuont"),
         (
             set_reconstruct,

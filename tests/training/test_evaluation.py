@@ -6,7 +6,7 @@ import pytest
 import tiny
 import torch
 
-from egg_numerals import data
+from egg_numerals import agents, data
 from egg_numerals.engine import core
 from egg_numerals.games import set_reconstruct
 from egg_numerals.languages import Language
@@ -29,13 +29,17 @@ def test_select_accuracy_is_the_mean_over_every_choice_of_distractors():
     assert measured["train_acc_all"] == (scores.argmax(dim=1) == torch.arange(8)).float().mean()
 
 
-def test_ranks_are_right_across_blocks_of_the_space():
+def test_ranks_are_right_across_blocks_of_the_space(monkeypatch):
+    monkeypatch.setattr("egg_numerals.agents.scoring._CANDIDATES_AT_ONCE", 1024)
     setup = tiny.experiment(n_kinds=2, max_count=49, estimator="none", representation="linear")
     game, rows = setup.make_game().eval(), np.array([0, 1023, 1024, 2047, 2048, 2498])
     with torch.no_grad():
-        scores = game.answer(setup.meanings[rows], setup.meanings)
+        scores = game.listen(game.transmit(setup.meanings[rows]), setup.meanings)
         measured = setup.definition.score(game, setup.meanings[rows])["acc"]
     ranks = (scores > scores[range(6), rows][:, None]).sum(dim=1).numpy()
+    assert agents.best_candidates(game, game.transmit(setup.meanings[rows]), setup.meanings).equal(
+        setup.meanings[scores.argmax(dim=1)]
+    )
     expected = [comb(2498 - rank, 14) / comb(2498, 14) for rank in ranks.tolist()]
     assert measured == pytest.approx(expected, rel=1e-9, abs=0)
 
