@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from itertools import count
 from math import isfinite
 from pathlib import Path
@@ -173,6 +173,8 @@ def unused_name(name: str, taken: Container[str]) -> str:
 def as_plain(value: Any) -> Any:
     """Return a user's measure as JSON can hold it. A number that is not finite becomes None."""
     value = value.tolist() if hasattr(value, "tolist") else value
+    if is_dataclass(value) and not hasattr(value, "__float__"):
+        value = vars(value)
     if isinstance(value, Mapping):
         return {str(name): as_plain(own) for name, own in value.items()}
     if isinstance(value, list | tuple):

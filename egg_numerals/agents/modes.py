@@ -13,6 +13,7 @@ def in_mode(module: nn.Module, *, training: bool) -> Iterator[None]:
     """Let a module sample (training) or be greedy, without gradients."""
     was_training = module.training
     module.train(training)
+    _hold_statistics(module)
     try:
         with torch.no_grad():
             yield
@@ -24,15 +25,16 @@ def in_mode(module: nn.Module, *, training: bool) -> Iterator[None]:
 def frozen(module: nn.Module, *, is_greedy: bool) -> Iterator[None]:
     """Keep a module from learning and, if it `is_greedy`, from sampling, even in a Trainer."""
 
-    def stay_greedy(*_: Any) -> None:
-        module.eval()
+    def hold(*_: Any) -> None:
+        for part in module.modules():
+            part.training &= not is_greedy
+        _hold_statistics(module)
 
     with ExitStack() as undo:
         for weights in module.parameters():
             undo.callback(weights.requires_grad_, weights.requires_grad)
             weights.requires_grad_(False)
-        if is_greedy:
-            undo.enter_context(module.register_forward_pre_hook(stay_greedy))
+        undo.enter_context(module.register_forward_pre_hook(hold))
         yield
 
 
@@ -50,3 +52,9 @@ def in_bfloat16(module: nn.Module, device: torch.device) -> Iterator[None]:
         module.register_forward_hook(lambda *_: casting.close(), always_call=True),
     ):
         yield
+
+
+def _hold_statistics(module: nn.Module) -> None:
+    """Running statistics, such as BatchNorm's, would change the language with no gradient."""
+    for part in module.modules():
+        part.training &= next(part.buffers(recurse=False), None) is None

@@ -17,6 +17,7 @@ from egg_numerals.errors import InputError
 # What an argument may name. Each is looked up only if it is asked for.
 Names = Mapping[str, Callable[[], Any]]
 
+_MAX_DEPTH = 6
 _OBJECT = "<"  # Opens the description of something that no import brings back.
 
 
@@ -93,12 +94,8 @@ def read_calls(flag: str, value: Any) -> list[Call]:
     return calls
 
 
-def is_importable(text: str) -> bool:
-    return not text.startswith(_OBJECT)
-
-
 def _parse(flag: str, text: str) -> list[Call]:
-    if not is_importable(text):
+    if text.startswith(_OBJECT):
         raise InputError(f"the {flag} {text} was given in Python: pass it again, as {flag}=...")
     try:
         tree = ast.parse(text.strip(), mode="eval").body
@@ -113,6 +110,10 @@ def _parse(flag: str, text: str) -> list[Call]:
 
 
 def import_named(path: str, asker: str) -> Any:
+    module, _, name = path.rpartition(".")
+    # Importing the running script would run it again.
+    if module == _script_name("__main__") and hasattr(sys.modules["__main__"], name):
+        return getattr(sys.modules["__main__"], name)
     try:
         return pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
@@ -122,11 +123,14 @@ def import_named(path: str, asker: str) -> Any:
 def import_path(thing: Any) -> str:
     """Name a class or a function as another process would import it, even one of a script's."""
     module = thing.__module__
-    if module in ("__main__", "__mp_main__"):
-        script: Any = sys.modules[module]
-        file = Path(getattr(script, "__file__", module))
-        module = script.__spec__.name if getattr(script, "__spec__", None) else file.stem
+    module = _script_name(module) if module in ("__main__", "__mp_main__") else module
     return f"{module}.{thing.__qualname__}"
+
+
+def _script_name(module: str) -> str:
+    script: Any = sys.modules[module]
+    file = Path(getattr(script, "__file__", module))
+    return script.__spec__.name if getattr(script, "__spec__", None) else file.stem
 
 
 def describe(part: Any) -> str:
@@ -144,19 +148,32 @@ def _is_module(thing: Any) -> bool:
     return hasattr(thing, "state_dict") and not inspect.isclass(thing)
 
 
-def _traits(part: Any) -> Any:
+def _traits(part: Any, depth: int = 0) -> Any:
     """What tells two objects of one name apart, as far as it is the same in every process."""
-    if _is_module(part):
-        weights = [own for own in part.state_dict().values() if not hasattr(own, "materialize")]
-        return repr(part), [own.tolist() for own in weights], _plain(vars(part))
+    within = partial(_traits, depth=depth + 1)
+    if part is None or isinstance(part, int | float | str | bytes):
+        return part
+    if depth > _MAX_DEPTH or inspect.ismodule(part) or hasattr(part, "materialize"):
+        return None
+    if inspect.isclass(part) or (
+        depth and inspect.isroutine(part) and "<" not in part.__qualname__
+    ):
+        return getattr(part, "__module__", None), part.__qualname__
+    if hasattr(part, "tolist"):
+        return part.tolist()
+    if isinstance(part, Mapping):
+        return [(within(name), within(value)) for name, value in part.items()]
+    if isinstance(part, list | tuple):
+        return list(map(within, part))
     if isinstance(part, partial):
-        return _plain(dict(enumerate(part.args))), _plain(part.keywords)
+        return within((part.func, part.args, part.keywords))
+    if inspect.iscode(part):
+        return part.co_code, part.co_names, within(part.co_consts)
     if inspect.isfunction(part):
-        code, outer = part.__code__, inspect.getclosurevars(part)
-        constants = dict(enumerate((*code.co_consts, *(part.__defaults__ or ()))))
-        return code.co_names, _plain({**constants, **outer.globals, **outer.nonlocals})
-    return _plain(getattr(part, "__dict__", {}))
-
-
-def _plain(values: Mapping) -> dict:
-    return {name: own for name, own in values.items() if isinstance(own, int | float | str)}
+        outer = inspect.getclosurevars(part)
+        return within((part.__code__, part.__defaults__, outer.globals, outer.nonlocals))
+    # Of any other object only the settings count, since it may gather results as it runs.
+    own = getattr(part, "__dict__", {}).items() if _is_module(part) or not depth else ()
+    settings = {name: value for name, value in own if isinstance(value, int | float | str)}
+    weights = (repr(part), within(part.state_dict())) if _is_module(part) else None
+    return getattr(part, "__name__", type(part).__qualname__), settings, weights

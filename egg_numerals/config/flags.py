@@ -71,7 +71,9 @@ def checked(given: Flags, kind: type[Options] = Options) -> dict[str, Any]:
     flags = flags_of(kind)
     if unknown := given.keys() - flags.keys():
         raise InputError(f"there is no option --{min(unknown)}")
-    return {name: _checked_value(flags[name], value) for name, value in given.items()}
+    # A part of None is the usual one.
+    kept = {n: own for n, own in given.items() if own is not None or not flags[n].metadata["code"]}
+    return {name: _checked_value(flags[name], value) for name, value in kept.items()}
 
 
 def _checked_value(option: Field, value: Any) -> Any:

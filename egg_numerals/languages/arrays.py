@@ -12,6 +12,7 @@ from egg_numerals.errors import InputError
 from egg_numerals.languages.encoding import as_language, encode_meanings
 from egg_numerals.languages.formats import Layout, check_rows, check_unpacked_size
 from egg_numerals.languages.language import Language
+from egg_numerals.languages.one_hot import decode_one_hot
 from egg_numerals.languages.splitting import Splitter
 
 _MEANING_NAMES = ("meanings", "meaning", "sender_input")
@@ -42,7 +43,10 @@ def read_arrays(
         shapes = [list(own.shape) for own in (messages, *parts)]
         raise InputError(f"{path}: expected a row of each array for each message, got {shapes}")
     check_rows(path, len(messages))
-    meanings = np.hstack(list(map(encode_meanings, parts))) if parts else None
+    kinds = list(map(encode_meanings, parts))
+    if len(kinds) > 1 and not keep_one_hot:
+        kinds = [own if (decoded := decode_one_hot(own)) is None else decoded for own in kinds]
+    meanings = np.hstack(kinds) if kinds else None
     if messages.dtype.kind in "SU":
         messages = messages.astype(str)
     is_text = messages.dtype.kind == "U" and messages.ndim == 1

@@ -1,16 +1,20 @@
 """A table before it is a language: named columns of cells, and the lists that a cell may hold."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from unicodedata import normalize
 
 from egg_numerals.errors import InputError
 
+MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>"}
+
 Cell = str | tuple  # Stripped text, or a list whose items are cells.
 
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # What NumPy, torch and R print around a list or a number, and after it.
@@ -22,6 +26,10 @@ _TOKEN = re.compile(
 _LIST = re.compile(rf"(?:{_CALL}|[\[(]).*[\])]", re.DOTALL)
 _PLAIN_LIST = re.compile(r"\[[\d\s,.+-]*\]")
 _MAX_DEPTH = 8
+
+
+class Integer(str):
+    """A cell that its file holds as a number, and so is no string of digits."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,9 @@ def listed(cell: Cell) -> tuple | None:
         return cell
     if _PLAIN_LIST.fullmatch(cell):
         return tuple(cell[1:-1].replace(",", " ").split())
+    if cell.startswith("{"):  # A dict's values, in the order of its keys.
+        with suppress(ValueError, SyntaxError, TypeError, AttributeError, RecursionError):
+            return tuple(str(value) for _, value in sorted(ast.literal_eval(cell).items()))
     if not _LIST.fullmatch(cell):
         return None
     stack: list[tuple[str, list]] = [("", [])]

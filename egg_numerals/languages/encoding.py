@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals.errors import InputError
+from egg_numerals.languages.cells import NUMBER, flattened, listed
 from egg_numerals.languages.language import PAD, Language
 from egg_numerals.languages.splitting import Splitter, Unclear
 from egg_numerals.meanings import kind_names
@@ -60,11 +62,17 @@ def as_array(values: Any) -> NDArray:
 def encode_meanings(meanings: Any) -> NDArray:
     """Flatten each meaning into one row."""
     array = as_array(as_items(meanings))
-    if array.dtype == object and array.ndim:  # Lists, or a data frame with mixed columns.
+    if array.dtype.kind == "S":
+        array = array.astype(str)
+    if (
+        array.dtype == object or array.dtype.names
+    ) and array.ndim:  # Lists, or a data frame with mixed columns.
         try:
             array = np.array([list(_leaves(row)) for row in array])
         except ValueError:
             raise InputError("expected meanings of one shape, got several") from None
+        if array.dtype == object:
+            raise InputError("a meaning holds None, or something else that is no number or text")
     if array.ndim == 0 or len(array) == 0:
         raise InputError(f"expected meanings [row, ...], got shape {list(array.shape)}")
     if array.size == 0:
@@ -78,6 +86,8 @@ def encode_meanings(meanings: Any) -> NDArray:
 
 def _leaves(value: Any) -> Iterator[Any]:
     value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, str) and (items := listed(value)):  # As pandas reads a saved list.
+        value = [float(own) if NUMBER.fullmatch(own) else own for own in flattened(items)]
     if isinstance(value, dict):
         value = [value[key] for key in sorted(value)]
     if isinstance(value, list | tuple):
@@ -90,8 +100,12 @@ def _leaves(value: Any) -> Iterator[Any]:
 def encode_messages(messages: Any) -> tuple[Messages, tuple[str, ...]]:
     """Return padded symbol ids, and each id's spelling unless that is just its number."""
     messages = as_items(messages)
+    if isinstance(messages, np.ndarray) and messages.dtype == object and messages.shape[1:] == (1,):
+        messages = messages[:, 0]  # One column of a data frame.
     if getattr(messages, "dtype", None) == object:  # noqa: E721 (NumPy's, or torch's)
-        messages = messages.tolist()
+        messages = [_as_plain(message) for message in messages.tolist()]
+        if all(isinstance(own, list) and own and isinstance(own[0], list) for own in messages):
+            messages = _one_hot_rows(messages)
     if len(messages) == 0:
         raise InputError("expected at least one message, got none")
     if _holds_numbers(messages):
@@ -111,12 +125,35 @@ def encode_sequences(messages: Sequence[Sequence[Hashable]]) -> tuple[Messages, 
         raise InputError(_FRACTIONS)
     symbols = tuple(map(str, vocabulary))
     id_of = {symbol: rank for rank, symbol in enumerate(vocabulary)}
-    if all(map(_is_plain_number, symbols)):
+    if all(_is_plain_number(symbol) or symbol == str(PAD) for symbol in symbols) and (
+        str(PAD) not in symbols or all(map(_has_padding_last, messages))
+    ):
         id_of, symbols = {symbol: int(str(symbol)) for symbol in vocabulary}, ()
     ids = np.full((len(messages), lengths.max()), PAD, dtype=np.int64)
     in_order = map(id_of.__getitem__, chain.from_iterable(messages))
     ids[np.arange(ids.shape[1]) < lengths[:, None]] = np.fromiter(in_order, np.int64)
     return ids, symbols
+
+
+def _as_plain(value: Any) -> Any:
+    """Tensors hash by identity, so symbols have to become Python's own numbers."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, list | tuple) and value and not isinstance(value[0], int | str):
+        return list(map(_as_plain, value))
+    return value
+
+
+def _one_hot_rows(messages: list) -> list:
+    with suppress(ValueError, TypeError):
+        if all(np.allclose(np.sum(own, axis=1), 1, atol=0.02) for own in messages):
+            return [np.argmax(own, axis=1).tolist() for own in messages]
+    return messages
+
+
+def _has_padding_last(message: Sequence[Hashable]) -> bool:
+    is_padding = [str(symbol) == str(PAD) for symbol in message]
+    return is_padding == sorted(is_padding)
 
 
 def _is_plain_number(text: str) -> bool:
@@ -136,15 +173,15 @@ def _holds_numbers(messages: Any) -> bool:
 
 
 def _as_sequences(messages: Any) -> Sequence[Sequence[Hashable]]:
-    rows = messages if isinstance(messages, list) else as_array(messages).tolist()
+    rows = messages
+    if not isinstance(messages, list):  # An array of text, in which empty cells pad the rows.
+        rows = [own if isinstance(own, str) else [*filter(None, own)] for own in messages.tolist()]
     if all(isinstance(row, str) for row in rows):
         try:
             return Splitter(digits="characters").split([row.strip() for row in rows])
         except Unclear as unclear:
             cause = re.split(r" \(give|: ", str(unclear), maxsplit=1)[0]
             raise InputError(f"{cause}: give each message as a list of its symbols") from None
-    # Tensors hash by identity, so their symbols have to become Python's numbers.
-    rows = [row.tolist() if hasattr(row, "tolist") else row for row in rows]
     for number, row in enumerate(rows):
         if not isinstance(row, Sequence):
             raise InputError(f"expected a sequence or a string as message {number}, got {row!r}")

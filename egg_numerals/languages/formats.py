@@ -6,14 +6,13 @@ import gzip
 import io
 import json
 import lzma
-import re
 import unicodedata
 import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals.errors import InputError
-from egg_numerals.languages.cells import Cell, RawTable
+from egg_numerals.languages.cells import Cell, Integer, RawTable
 from egg_numerals.meanings import MAX_MEANINGS
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -31,7 +30,7 @@ MAX_HEADER_LINE = 50
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _UNPACKERS: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _DELIMITERS = ",;\t|"
-_INDEX_NAME = re.compile(r"(Unnamed: \d+)?")  # Blank, or as pandas renames a blank.
+_UNREAD_SUFFIXES = (".npy", ".pkl", ".pickle", ".parquet", ".feather", ".h5", ".mat", ".rds")
 
 Rows = Iterable[tuple[int, list[Any]]]  # Each with its line.
 
@@ -57,6 +56,8 @@ def read_cells(path: Path, layout: Layout) -> RawTable:
     suffix = path.suffix.lower()
     if layout.sheet and suffix not in WORKBOOK_SUFFIXES:
         raise InputError(f"--sheet does not apply: {path} is not a workbook")
+    if suffix in _UNREAD_SUFFIXES:
+        raise InputError(f"{path} is of a kind that is not read: save it as CSV, JSON or .npz")
     if suffix in WORKBOOK_SUFFIXES:
         table = _read_workbook(path, layout)
     elif (Path(path.stem).suffix.lower() if suffix in _UNPACKERS else suffix) in _JSON_SUFFIXES:
@@ -152,7 +153,11 @@ def _header_in(rows: Iterable[list], layout: Layout) -> tuple[bool, int] | None:
     """Return whether the header names only the messages, as a title might, and its place."""
     headers = []
     for place, row in enumerate(rows):
-        names = [cell.strip().casefold() for cell in row if isinstance(cell, str) and cell.strip()]
+        names = [
+            cell.strip("# ").strip().casefold()
+            for cell in row
+            if isinstance(cell, str) and cell.strip()
+        ]
         if set(names) & set(layout.message_names):
             headers.append((len(names) == 1, place))
     return min(headers, default=None)
@@ -161,7 +166,7 @@ def _header_in(rows: Iterable[list], layout: Layout) -> tuple[bool, int] | None:
 def _no_header(path: Path, layout: Layout, detail: str) -> InputError:
     return InputError(
         f"{path} has no header with a {layout.message_names[0]!r} column in its first "
-        f"{MAX_HEADER_LINE} lines ({detail}): give --message_column, or --no_header"
+        f"{MAX_HEADER_LINE} lines ({detail}): give --message_column, --delimiter or --no_header"
     )
 
 
@@ -195,9 +200,10 @@ def _tabulate(path: Path, rows: Rows, layout: Layout, unit: str = "line") -> Raw
     header = [cell.strip() for cell in first]
     if layout.no_header:
         header, rows = list(map(str, range(1, len(first) + 1))), chain([(first_line, first)], rows)
-    named = {place: name for place, name in enumerate(header) if not _INDEX_NAME.fullmatch(name)}
+    header[0] = header[0].removeprefix("# ")  # As NumPy's savetxt writes it.
+    width = max(place for place, name in enumerate(header) if name) + 1
+    named = {place: name or f"Unnamed: {place}" for place, name in enumerate(header[:width])}
     _check_names(path, first_line, list(named.values()), layout, unit)
-    width = max(named) + 1
     cells: list[str] = []
     lines: list[int] = []
     for line, row in rows:
@@ -278,7 +284,7 @@ def _sheet_rows(path: Path, values: Any, written: Any, n_above: int) -> Rows:
 
 
 def _read_json(path: Path, text: str, layout: Layout) -> RawTable:
-    unit, records = _json_records(path, text)
+    unit, records = _json_records(path, text, layout)
     columns: dict[str, list[Cell]] = {}
     places: list[int] = []
     are_objects = set()
@@ -290,7 +296,7 @@ def _read_json(path: Path, text: str, layout: Layout) -> RawTable:
             )
         if isinstance(record, list) and layout.no_header:
             record = dict(enumerate(record, 1))
-        elif isinstance(record, list) and len({isinstance(own, int) for own in record}) > 1:
+        elif isinstance(record, list) and _has_columns(record):
             problem = "this list is no message: if its items are columns, give --no_header"
             raise _fault(path, place, problem, unit)
         elif not isinstance(record, dict):
@@ -313,7 +319,7 @@ def _read_json(path: Path, text: str, layout: Layout) -> RawTable:
     return RawTable(path, columns, places, unit)
 
 
-def _json_records(path: Path, text: str) -> tuple[str, Iterable[tuple[int, Any]]]:
+def _json_records(path: Path, text: str, layout: Layout) -> tuple[str, Iterable[tuple[int, Any]]]:
     """A file holds one value on each line, one array of them, or one object of columns."""
     # Fractions stay as they were written, like the cells of any other table.
     decode = json.JSONDecoder(parse_float=str, parse_constant=str).decode
@@ -336,20 +342,54 @@ def _json_records(path: Path, text: str) -> tuple[str, Iterable[tuple[int, Any]]
         return "line", ((n, parsed(line, n)) for n, line in lines if not line.isspace())
     whole = parsed(text)
     if isinstance(whole, dict):
-        whole = _from_columns(path, whole)
+        whole = _records_in(path, whole, layout)
     return "record", enumerate(whole if isinstance(whole, list) else [whole], 1)
 
 
-def _from_columns(path: Path, whole: dict) -> list:
-    if {"columns", "data"} <= whole.keys():  # As pandas writes with orient="split".
-        return [dict(zip(whole["columns"], row, strict=False)) for row in whole["data"]]
-    columns = {name: own for name, own in whole.items() if isinstance(own, list | dict)}
-    if len(columns) == 1 and all(isinstance(own, dict) for own in next(iter(columns.values()))):
-        return list(columns.popitem()[1])  # The records, beside some words about them.
-    lists = [list(own.values()) if isinstance(own, dict) else own for own in columns.values()]
-    if len(set(map(len, lists))) != 1:
+def _has_columns(record: list) -> bool:
+    is_a_pair = len(record) == 2 and all(isinstance(own, list) for own in record)
+    return len(set(map(type, record))) > 1 or (is_a_pair and len(record[0]) != len(record[1]))
+
+
+def _records_in(path: Path, whole: dict, layout: Layout) -> list:
+    """Find the records in an object, in any of the shapes that pandas and people write."""
+
+    def has_message(record: Any) -> bool:
+        return isinstance(record, dict) and any(
+            str(n).casefold() in layout.message_names for n in record
+        )
+
+    if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
+        rows = zip(whole.get("index") or count(), whole["data"], strict=False)
+        return [{"index": n, **dict(zip(whole["columns"], row, strict=False))} for n, row in rows]
+    if all(map(has_message, whole.values())):
+        return [{"index": name, **record} for name, record in whole.items()]
+    parts = {
+        n: own
+        for n, own in whole.items()
+        if isinstance(own, list) and any(map(has_message, own[:1]))
+    }
+    if parts:
+        split = len(parts) > 1
+        return [{"split": n, **r} if split else r for n, own in parts.items() for r in own]
+    if not has_message(whole):  # From each meaning to its message.
+        if not all(isinstance(own, str | list) for own in whole.values()):
+            raise InputError(
+                f"{path} has no 'message' in {list(whole)[:20]}: give --message_column"
+            )
+        return [{"meaning": name, "message": message} for name, message in whole.items()]
+    lists = {n: list(own.values()) if isinstance(own, dict) else own for n, own in whole.items()}
+    messages = next(own for name, own in lists.items() if has_message({name: None}))
+    if not isinstance(messages, list):
+        return [whole]
+    columns = {
+        n: own
+        for n, own in lists.items()
+        if isinstance(own, list) and not n.startswith(("vocab", "config"))
+    }
+    if any(len(own) != len(messages) for own in columns.values()):
         raise InputError(f"{path}: expected an array of records, or columns of one length")
-    return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def _json_cells(record: dict, prefix: str = "") -> Iterator[tuple[str, Cell | None]]:
@@ -364,5 +404,7 @@ def _json_cells(record: dict, prefix: str = "") -> Iterator[tuple[str, Cell | No
 def _json_cell(value: Any, depth: int = 0) -> Cell:
     if isinstance(value, list) and depth < 8:
         return tuple(_json_cell(item, depth + 1) for item in value)
+    if type(value) is int:
+        return Integer(value)
     text = unicodedata.normalize("NFC", "" if value is None else str(value))
     return text if depth else text.strip()

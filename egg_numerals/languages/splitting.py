@@ -229,10 +229,7 @@ def _symbols_in(cell: Cell, items: tuple, is_batched: bool = False) -> Message:
         return [_hot_place(cell, row) for row in items]
     if "..." in items or "" in items:
         raise Unclear(cell, "has a gap, as where printing left symbols out: save it with tolist()")
-    symbols = [_whole(cell, item) if NUMBER.fullmatch(item) else item for item in items]
-    while symbols and symbols[-1] == "-1":  # As in an array, it pads the end.
-        symbols.pop()
-    return symbols
+    return [_whole(cell, item) if NUMBER.fullmatch(item) else item for item in items]
 
 
 def _whole(cell: Cell, number: str) -> str:

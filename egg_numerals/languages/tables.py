@@ -15,11 +15,10 @@ from numpy.typing import NDArray
 from egg_numerals.errors import InputError
 from egg_numerals.files import inert, replacing
 from egg_numerals.languages.arrays import read_arrays
-from egg_numerals.languages.cells import Cell, RawTable
-from egg_numerals.languages.columns import language_columns, meanings_in
+from egg_numerals.languages.cells import MISSING, Cell, Integer, RawTable
+from egg_numerals.languages.columns import check_left_out, meanings_in
 from egg_numerals.languages.encoding import MAX_MESSAGE_LENGTH, encode_sequences
 from egg_numerals.languages.formats import Layout, read_cells
-from egg_numerals.languages.grouping import joint_ids, row_ids
 from egg_numerals.languages.language import PAD, Language
 from egg_numerals.languages.one_hot import decode_one_hot
 from egg_numerals.languages.splitting import Splitter, Unclear
@@ -63,7 +62,13 @@ def read_languages(path: str | Path, group_by: str, **keywords: Any) -> dict[str
     if path.suffix.lower() == ".npz":
         raise InputError(f"--group_by does not apply: {path} is not a table")
     table = read_cells(path, options)
-    return _read(table, options, table.require(group_by))
+    if table.find(group_by) or "," not in group_by:
+        return _read(table, options, table.require(group_by))
+    parts = {table.require(name.strip()) for name in group_by.split(",")}
+    rows = zip(*(cells for name, cells in table.columns.items() if name in parts), strict=True)
+    columns = {name: cells for name, cells in table.columns.items() if name not in parts}
+    columns[group_by] = [", ".join(map(str, row)) for row in rows]
+    return _read(replace(table, columns=columns), options, group_by)
 
 
 def _read(table: RawTable, options: TableOptions, group_by: str | None) -> dict[str, Language]:
@@ -80,16 +85,19 @@ def _read(table: RawTable, options: TableOptions, group_by: str | None) -> dict[
             options = replace(options, symbols="spaces")
     if len(said) > 1:  # A symbol in each.
         rows = zip(*(table.columns[name] for name in said), strict=True)
-        table = replace(
-            table, columns=table.columns | {said[0]: [(*filter(None, r),) for r in rows]}
-        )
+        joined: list = [
+            tuple(own for own in row if str(own).casefold() not in MISSING) for row in rows
+        ]
+        table = replace(table, columns=table.columns | {said[0]: joined})
     groups = _groups(table, group_by)
     named = options.meaning_columns
     kinds, left_out = meanings_in(table, named, others, options.keep_one_hot)
     meanings, names = _as_meanings(kinds, len(table.places), options.keep_one_hot)
     splits = None if split_column is None else np.array(list(map(str, table.columns[split_column])))
     among_words = len(groups) > 1 and _has_words(table.columns[said[0]])
-    digits = "ids" if is_ours or among_words else ""
+    digits = (
+        "ids" if is_ours or among_words or isinstance(table.columns[said[0]][0], Integer) else ""
+    )
     splitter = Splitter(options.symbols, options.separator, digits, among_words)
 
     languages = {}
@@ -100,7 +108,7 @@ def _read(table: RawTable, options: TableOptions, group_by: str | None) -> dict[
         language = Language(meanings[rows_of], ids, symbols, names, parts, tuple(left_out))
         languages[name] = _ended(language, table.path, options)
         if not named:
-            _check_one_language(own, languages[name])
+            check_left_out(own, languages[name], [used for used in others if used not in left_out])
     return languages
 
 
@@ -171,29 +179,14 @@ def _ended(language: Language, path: Path, options: TableOptions) -> Language:
     ids = language.messages
     if not options.fixed_length and len(ids) >= _ENOUGH_TO_TELL and language.symbols[:1] == ("0",):
         is_zero = ids == 0
-        if ids.shape[1] > 1 and is_zero[:, -1].all() and is_zero[:, :-1].any():
+        is_appended = ids.shape[1] > 1 and is_zero[:, -1].all() and is_zero[:, :-1].any()
+        is_trailing = ids.shape[1] > 2 and (is_zero[:, :-1] <= is_zero[:, 1:]).all()
+        if is_appended or (is_trailing and is_zero[:, -2].mean() > 0.2):
             raise InputError(
-                f"{path}: every message ends in 0, as EGG's do, and some have it earlier too: give "
+                f"{path}: the messages end in 0 as EGG's do, or are padded with it: give "
                 "--end_symbol 0 if it ends a message, or --fixed_length if it is a symbol"
             )
     return language
-
-
-def _check_one_language(table: RawTable, language: Language) -> None:
-    """Refuse a table whose meanings come again, with other messages, in another epoch or run."""
-    for name in language_columns(language.left_out) if language.kinds else ():
-        meanings, owners = (
-            row_ids(language.meanings),
-            row_ids(np.array([*map(str, table.columns[name])])),
-        )
-        n_meanings = meanings.max() + 1
-        has_synonyms = joint_ids(meanings, row_ids(language.messages)).max() + 1 > n_meanings
-        if has_synonyms and joint_ids(meanings, owners).max() + 1 > n_meanings:
-            kinds = ",".join(dict.fromkeys(own.partition(".")[0] for own in language.kinds))
-            raise InputError(
-                f"{table.path}: meanings come again for another {name!r}, with other messages: "
-                f"give --group_by {name} for a language each, or --meaning_columns {kinds} for one"
-            )
 
 
 def write_table(language: Language, path: str | Path) -> None:

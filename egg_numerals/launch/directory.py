@@ -36,8 +36,9 @@ class RunPlan:
         if folder.is_started:
             _check_same(folder, identity(self.options), type(self.options))
             sources.check_unchanged(folder, self.options)
-        if folder.is_finished and (then := tuple(folder.config()["callbacks"])) != self.callbacks:
-            raise _different(folder, "callbacks", list(then), list(self.callbacks))
+        # Format 1 did not record them.
+        if folder.is_finished and "format_1_options" not in (config := folder.config()):
+            _check_callbacks(folder, config["callbacks"], list(self.callbacks))
 
 
 def plan_run(game: type[GameDefinition], given: Flags, callbacks: Sequence[Any] = ()) -> RunPlan:
@@ -71,10 +72,18 @@ def _check_same(folder: RunFolder, here: Flags, kind: type[Options]) -> None:
             raise _different(folder, f"--{name}", there[name], value)
 
 
+def _check_callbacks(folder: RunFolder, there: list[str], here: list[str]) -> None:
+    if there != here:
+        raise _different(folder, "callbacks", there, here)
+
+
 def _different(folder: RunFolder, what: str, there: object, here: object) -> InputError:
+    is_object = str(there).startswith("<") and str(here).startswith("<")
     return InputError(
         f"{folder.path} holds a different run ({what} is {there!r} there, and {here!r} here): "
-        "choose another folder"
+        + "an object counts with its code and weights, so seed torch before you build it, or "
+        * is_object
+        + "choose another folder"
     )
 
 

@@ -43,7 +43,7 @@ def inheritable(options: Options, but: Collection[str] = ()) -> dict[str, Any]:
 
 def inherited(game: type[GameDefinition], given: Flags) -> dict[str, Any]:
     """Return the options that a new run takes from its sources, unless it is given others."""
-    return _from_chain(game, given) | _from_checkpoint(given)
+    return _from_chain(game, given) | _from_checkpoint(game, given)
 
 
 def digests(options: Options) -> dict[str, str]:
@@ -100,7 +100,7 @@ def _from_chain(game: type[GameDefinition], given: Flags) -> dict[str, Any]:
     return inheritable(stored_options(folder, game.options_type), but=["load_from_checkpoint"])
 
 
-def _from_checkpoint(given: Flags) -> dict[str, Any]:
+def _from_checkpoint(game: type[GameDefinition], given: Flags) -> dict[str, Any]:
     if not (source := given.get("load_from_checkpoint")):
         return {}
     from egg_numerals.training.checkpoints import Checkpoint  # Needs torch.
@@ -110,7 +110,8 @@ def _from_checkpoint(given: Flags) -> dict[str, Any]:
     if Path(source).is_dir():
         then = RunFolder(Path(source)).config()["options"]
     _check_parts_given(then, given, ("encoder", "head"), f"--load_from_checkpoint {source}")
-    settings = _only(then, set(_OF_THE_AGENTS) - code_in(then).keys())
+    games_own = flags_of(game.options_type).keys() - flags_of().keys()
+    settings = _only(then, {*_OF_THE_AGENTS, *games_own} - code_in(then).keys())
     if checkpoint.temperature is not None:
         settings["temperature"] = checkpoint.temperature
     if "split" in then:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from egg_numerals import agents
-from egg_numerals.config.calls import is_importable
+from egg_numerals.config.calls import read_calls
 from egg_numerals.config.definition import GAMES, find_game
 from egg_numerals.config.flags import Flags
 from egg_numerals.errors import InputError
@@ -32,7 +33,8 @@ def load_run(path: str | Path, trust: bool = False, **objects: Any) -> Run:
     for name in objects.keys() - {"encoder", "head", "loss"}:
         raise InputError(f"load_run takes encoder, head and loss, not {name}")
     run = Run(Path(path), trust, objects)
-    run.config()
+    for name in objects.keys() - code_in(run.config()["options"]).keys():
+        raise InputError(f"{path} was trained with the usual {name}, so it takes no other")
     return run
 
 
@@ -54,22 +56,26 @@ class Run(RunFolder):
             if name in code and not self.trust:
                 raise InputError(
                     f"the agents of {self.path} need its {name} {code[name]!r}, and importing that "
-                    "would run code: if you trust the folder, give trust=True, or --trust"
+                    "would run code: if you trust the folder, give trust=True"
                 )
         options = stored_options(self, find_game(stored["game"]).options_type)
         objects = dict(self.objects)
-        if "loss" in code and not (self.trust and is_importable(options.loss)):
+        if "loss" in code:
             objects["loss"] = _not_imported  # Agents speak and listen without it.
+            with suppress(InputError):
+                if self.trust and read_calls("loss", options.loss):
+                    del objects["loss"]
         return Experiment(replace(options, callback=(), metric=()), objects)
 
     @cached_property
     def game(self) -> Any:
         """The agents, on the CPU and in evaluation mode."""
         from egg_numerals.training.checkpoints import Checkpoint
-        from egg_numerals.training.process import restoring_process
+        from egg_numerals.training.process import reseed, restoring_process
 
         experiment, checkpoint = self.experiment, Checkpoint.load(self.checkpoint_path)
         with restoring_process():
+            reseed(experiment.options.random_seed, checkpoint.progress.generation, "birth")
             game = experiment.assemble()
         if experiment.own.objects.get("loss") is _not_imported:
             weights = checkpoint.model_state_dict.items()

@@ -74,14 +74,15 @@ class EarlierRuns:
                 continue
             then, now = identity(options), _with_seed(today[cell], options.random_seed)
             if changed := [own for own in now if now[own] != then[own]]:
-                return self._outdated(", ".join(f"--{own} {then[own]}" for own in changed))
+                return self._outdated(name, ", ".join(f"--{own} {then[own]}" for own in changed))
         return []
 
-    def _outdated(self, old_defaults: str) -> list[str]:
-        cause = f"{self._folder.parent} holds runs made under other defaults ({old_defaults})"
+    def _outdated(self, name: str, old_defaults: str) -> list[str]:
+        study = self._folder.parent
+        cause = f"{study} holds runs made under other defaults, such as {name} ({old_defaults})"
         if self._has_new:
             raise InputError(
-                f"{cause}, and new runs would not compare with them: put those values into the "
-                "grid, or choose another folder with --out"
+                f"{cause}, and new runs would not compare with them: choose another folder with "
+                "--out, or give each cell its old values"
             )
         return [f"{cause}: they are reused, and another --out would run today's"]

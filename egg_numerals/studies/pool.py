@@ -8,6 +8,7 @@ import threading
 import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import as_completed
+from pickle import PicklingError
 from typing import Any, TypeVar
 
 from egg_numerals.errors import InputError, RunError
@@ -78,6 +79,8 @@ def _on_workers(work: Callable, jobs: Sequence, most: int) -> Finishing:
                 outcome = Outcome(error=_cause_of_death(death.exitcode))
             except SystemExit as stop:
                 outcome = Outcome(error=f"its worker exited with status {stop.code}")
+            except (PicklingError, AttributeError, TypeError) as error:
+                outcome = Outcome(error=f"no worker can be sent it ({error}): use one worker")
             yield futures[future], outcome
     finally:
         pool.stop()

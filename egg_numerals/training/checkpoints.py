@@ -58,6 +58,7 @@ class Checkpoint:
     seconds: float = 0.0
     # Those of the run, as far as they are known. A file of EGG's has none.
     options: dict[str, Any] = field(default_factory=dict)
+    buffers: dict[str, Tensor] = field(default_factory=dict)  # Those that a state_dict omits.
 
     @classmethod
     def of(cls, progress: Progress, game: nn.Module, optimizer: Optimizer) -> "Checkpoint":
@@ -67,7 +68,9 @@ class Checkpoint:
             if temperature is None or isinstance(temperature, nn.Parameter)
             else float(temperature)
         )
-        return deepcopy(cls(progress, game.state_dict(), optimizer.state_dict(), annealed))
+        state = game.state_dict()
+        buffers = {name: values for name, values in game.named_buffers() if name not in state}
+        return deepcopy(cls(progress, state, optimizer.state_dict(), annealed, buffers=buffers))
 
     def restore_agents(self, game: Any) -> None:
         lazy = {name for name, weights in game.named_parameters() if nn.parameter.is_lazy(weights)}
@@ -82,6 +85,9 @@ class Checkpoint:
                     f"there, and {expected.get(name, 'absent')} here"
                 )
         game.load_state_dict(self.model_state_dict)
+        for name, values in game.named_buffers():
+            if name in self.buffers and self.buffers[name].shape == values.shape:
+                values.copy_(self.buffers[name])
         if self.temperature is not None:
             game.sender.temperature = self.temperature
 

@@ -1,5 +1,6 @@
 """What is measured of a trained pair, as it goes into records and the summary."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -35,7 +36,7 @@ def evaluate(experiment: Experiment, game: agents.Game) -> tuple[Record, Languag
     if options.n_generations > 1:
         measures |= language_probabilities(experiment, game, language)
     for call, metric in experiment.own.metrics():
-        value = metric(language)
+        value = metric(deepcopy(language))  # It might change the arrays.
         try:
             measures[unused_name(call.name, {*measures, *_RESERVED.split()})] = as_plain(value)
         except InputError as error:

@@ -1,5 +1,6 @@
 """The encoder, head, loss and metrics that a user brings: making them, and checking them early."""
 
+import inspect
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,6 +15,20 @@ from egg_numerals.config.definition import GAMES, GameDefinition
 from egg_numerals.config.flags import Flags, flags_of
 from egg_numerals.config.options import Options
 from egg_numerals.errors import InputError
+from egg_numerals.results import unused_name
+
+# A record has these besides what a loss measures.
+_TAKEN = (
+    "generation",
+    "phase",
+    "epoch",
+    "steps",
+    "mode",
+    "loss",
+    "task_loss",
+    "length",
+    "sender_entropy",
+)
 
 
 class OwnParts:
@@ -46,7 +61,13 @@ class OwnParts:
         return _WithAccuracy(self._only("loss").function(self.names), make_usual)
 
     def metrics(self) -> list[tuple[Call, Callable]]:
-        return [(call, call.function(self.names)) for call in self.calls("metric")]
+        metrics = [(call, call.function(self.names)) for call in self.calls("metric")]
+        for call, metric in metrics:
+            try:
+                inspect.signature(metric).bind("language")
+            except TypeError as error:
+                raise call.error(f"a metric takes one Language, but {error}") from None
+        return metrics
 
     def try_out(self, game: agents.Game, batch: data.Batch, definition: GameDefinition) -> None:
         """Play and score a few rounds, which changes no weight but those of a lazy module."""
@@ -109,7 +130,8 @@ class _WithAccuracy(nn.Module):
         self.own, self._make_usual = loss, make_usual
 
     def forward(self, *arguments: Any) -> Any:
-        loss, measures = self.own(*arguments)
+        loss, own = self.own(*arguments)
+        measures = {unused_name(name, _TAKEN): values for name, values in own.items()}
         if "acc" in measures:
             return loss, measures
         with torch.no_grad():

@@ -34,7 +34,7 @@ def test_repeats_go_but_synonyms_and_homonyms_stay():
         (np.array([[-1, 1], [1, 1]]), "cannot be negative"),
         (np.full((2, 2, 2), np.nan), "NaN"),
         (np.zeros((2, 2, 2, 2)), r"got \[2, 2, 2, 2\]"),
-        ([[[0, 1]], [[1, 0]]], "nested list"),
+        ([[[0, 2]], [[1, 0]]], "nested list"),
         (["a", None], "message 1, got None"),
         (["a" * 1_001, "b"], "the limit is 1,000"),
     ],

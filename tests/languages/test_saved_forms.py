@@ -34,6 +34,7 @@ MESSAGE_FORMS = {
     "tensor": lambda m: str(torch.tensor([m])),
     "tensor on a GPU": lambda m: f"tensor({m}, device='cuda:0')",
     "padded list": lambda m: str([*m, -1, -1]),
+    "padded text": lambda m: " ".join(map(str, [*m, -1])),
     "one-hot": lambda m: str(np.eye(40)[m].tolist()),
 }
 MEANING_FORMS = {
@@ -52,6 +53,8 @@ MEANING_FORMS = {
     "bare vector": lambda a, b, row: {"thing": f"{a} {b}"},
     "one-hot": lambda a, b, row: {"input": np.eye(4, dtype=int)[[a, b]].ravel().tolist()},
     "one-hot columns": lambda a, b, row: {f"x{n}": int(n in (a, 4 + b)) for n in range(8)},
+    "a dict": lambda a, b, row: {"thing": str({"b": b, "a": a})},
+    "a game's log": lambda a, b, row: {"input": [a, b], "label": a, "output": [b, a], "max_len": 4},
     "dummies": lambda a, b, row: {"A": a} | {f"B_{n}": n == b for n in range(4)},
 }
 MEANINGS = list(product(range(4), repeat=2))
@@ -83,6 +86,10 @@ FILE_FORMS = {
     "a.json": lambda path, records: path.write_text(json.dumps(records, indent=1)),
     "columns.json": lambda path, records: path.write_text(
         json.dumps({name: [own[name] for own in records] for name in records[0]})
+    ),
+    "by_index.json": lambda path, records: path.write_text(json.dumps(dict(enumerate(records)))),
+    "parts.json": lambda path, records: path.write_text(
+        json.dumps({"config": {"lr": 1}, "train": records[:9], "test": records[9:]})
     ),
     "a.xlsx": write_workbook,
 }
@@ -191,6 +198,12 @@ A, B = zip(*MEANINGS, strict=True)
             "--meaning_columns A,B, --meaning_columns weight",
         ),
         (table(WORDS, seed=A, B=B), "--group_by seed.*--meaning_columns B"),
+        (table(WORDS, step=A, B=B), "--group_by step"),
+        (table(WORDS, row=A, col=B), "--meaning_columns row,col"),
+        (table(WORDS, **{"Participant ID": A}, B=B), "--group_by 'Participant ID'"),
+        (table(WORDS, A=A, B=B, C=np.add(A, B), big=[True, False] * 8), "a sample.*A,B,C,big"),
+        (table([[1 + n % 3] * (1 + n % 4) + [0] * (3 - n % 4) for n in range(9)]), "padded"),
+        (table(WORDS[:3], x=["25 " * 40 + "nan", "26 " * 41, "27 " * 41]), "line 2: .*vector"),
         (table(WORDS, language=["xy", "yz"] * 8, A=A), "--group_by language"),
         (table(WORDS[:3], colour=["red", "Red", "tan"]), "line 3: 'Red'.*nearly 'red'"),
         (table(WORDS[:3], colour=["red", "", "tan"]), "line 3: '' in column 'colour' is empty"),
@@ -285,3 +298,18 @@ def test_a_workbook_must_say_which_sheet_and_hold_results(tmp_path):
     with pytest.raises(InputError, match="row 2: a formula has no stored result"):
         read_table(path, sheet="other")
     assert read_table(path, sheet="Sheet").spelled() == ["a b"]
+
+
+def test_languages_may_be_named_by_two_columns(tmp_path):
+    write_csv(
+        tmp_path / "a.csv", table(WORDS, chain=A, generation=np.mod(B, 2), n=np.divide(B, 2) // 1)
+    )
+    languages = read_languages(tmp_path / "a.csv", "chain,generation")
+    assert (len(languages), languages["1, 0"].spelled("")) == (8, ["ta", "ti"])
+
+
+def test_dummies_whose_values_hold_the_mark_are_one_kind(tmp_path):
+    names = "c_dark_red", "c_light_red", "c_dark_blue", "c_green"
+    dummies = {name: np.equal(A, n) for n, name in enumerate(names)}
+    write_csv(tmp_path / "a.csv", table(WORDS, **dummies, B=B))
+    assert read_table(tmp_path / "a.csv").meanings[5].tolist() == ["light_red", "1"]

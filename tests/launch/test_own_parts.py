@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +13,7 @@ import torch
 from studies.studying import results, study, write_grid
 
 from egg_numerals import cli, load_run, play
+from egg_numerals.config.calls import describe
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 from egg_numerals.games import set_reconstruct, set_select
@@ -138,6 +140,7 @@ def test_a_head_may_rebuild_a_set_by_counts_or_by_objects(tmp_path, shape):
             "[3, 2, 6] or [3, 11, 3], got [3, 2, 5]",
         ),
         (set_select, "--loss=own_parts.first_symbol", "EGG's six arguments"),
+        (set_select, "--metric=egg_numerals.metrics.topsim", "a metric takes one Language"),
         (set_select, "--metric=own_parts.absent", "cannot import own_parts.absent"),
     ],
 )
@@ -213,3 +216,51 @@ def test_a_folders_code_is_imported_only_with_trust(tmp_path, monkeypatch, capsy
         opened.speak([[1, 1]])
     with pytest.raises(SystemExit, match="imported"):
         load_run(run.path, trust=True).speak([[1, 1]])
+
+
+def closing_over(value):
+    return lambda language: value
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (lambda language: len(language) + 1, lambda language: len(language) - 1),
+        (closing_over(own_parts.Encoder), closing_over(own_parts.Bilinear)),
+        (closing_over(torch.ones(1)), closing_over(-torch.ones(1))),
+        (closing_over({"rate": 1}), closing_over({"rate": 2})),
+        (partial(map, np.sin), partial(map, len)),
+    ],
+)
+def test_objects_that_differ_are_described_differently(one, other):
+    assert describe(one) == describe(one) != describe(other)
+
+
+class Stateful(torch.nn.Module):
+    def __init__(self, n_kinds, hidden_size):
+        super().__init__()
+        self.register_buffer("mix", torch.randn(n_kinds, hidden_size), persistent=False)
+        self.norm = torch.nn.BatchNorm1d(hidden_size)
+
+    def forward(self, counts, aux_input):
+        return self.norm(counts.float() @ self.mix)
+
+
+def test_a_parts_buffers_are_stored_and_stand_still_in_a_warm_up(tmp_path):
+    run = tiny.run(tmp_path, encoder=Stateful, **tiny.CHAIN, reset="receiver", stop_acc=0)
+    assert run.speak(run.language().meanings) == run.language().messages.tolist()
+    assert run.game.sender.agent.norm.num_batches_tracked == 3 * 2 * 2  # The steps of play.
+
+
+def test_a_metric_cannot_spoil_the_language_nor_a_loss_the_records(tmp_path):
+    def blank(language):
+        language.messages[:] = 0
+        return 1
+
+    def loss(*arguments):
+        losses, _ = own_parts.hinge(*arguments)
+        return losses, {"steps": torch.full_like(losses, 777)}
+
+    run = tiny.run(tmp_path, metric=blank, loss=loss, encoder=None)
+    assert run.speak(run.language().meanings) == run.language().messages.tolist()
+    assert (run.records()[0]["steps"], run.records()[0]["steps_2"]) == (2, 777)

@@ -6,6 +6,7 @@ from itertools import product
 import editdistance
 import numpy as np
 import pytest
+import torch
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 
@@ -102,3 +103,24 @@ def test_real_valued_meanings_have_no_discrete_scores():
     assert "real-valued" in metrics.mantel_test(language).reason
     assert np.isnan([metrics.posdis(language), metrics.mutual_information(language)]).all()
     assert metrics.topsim(COUNTS / 4, WORDS) == metrics.topsim(COUNTS, WORDS)  # Levels of a grid.
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda ids: [list(row) for row in torch.tensor(ids)],
+        lambda ids: [[*row, -1] for row in ids.tolist()],
+        lambda ids: np.eye(9)[ids].tolist(),
+        lambda ids: list(torch.eye(9)[ids]),
+        lambda ids: np.array([[" ".join(map(str, row))] for row in ids], dtype=object),
+        lambda ids: np.array([[*map(str, row), ""] for row in ids]),
+    ],
+)
+def test_messages_read_alike_in_any_container(form):
+    assert as_language(COUNTS, form(COUNTS)).spelled() == as_language(COUNTS, COUNTS).spelled()
+
+
+def test_meanings_may_be_printed_lists_but_hold_no_none():
+    assert as_language(list(map(str, COUNTS.tolist())), WORDS).meanings.tolist() == COUNTS.tolist()
+    with pytest.raises(InputError, match="holds None"):
+        as_language([(a or None, b) for a, b in COUNTS], WORDS)
