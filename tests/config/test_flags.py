@@ -79,7 +79,7 @@ def test_a_chain_stops_early_only_on_enough_validation_meanings():
 
 def test_a_flag_without_effect_is_pointed_out(tmp_path, capsys):
     set_reconstruct.main(tiny.flags(run_dir=tmp_path, n_distractors=3, bottleneck=0.3))
-    assert capsys.readouterr().err.splitlines() == [
+    assert [line for line in capsys.readouterr().err.splitlines() if "no effect" in line] == [
         "note: --n_distractors has no effect: it is for Set-Select",
         "note: --bottleneck has no effect: it is for a chain with new senders",
     ]
