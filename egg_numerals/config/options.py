@@ -155,13 +155,7 @@ class Options:
         needs=_RECONSTRUCT,
         code=True,
     )
-    decoder_input: str = option(
-        "target",
-        "what the decoder is fed in training",
-        choices=("target", "own"),
-        needs=_DECODER,
-        automatic=True,
-    )
+    decoder_input: str = _choice("target own", "what the decoder is fed in training", _DECODER)
 
     preset: str = option(
         "tuned", "thesis gives the author's sizes and settings", choices=("tuned", "thesis")
@@ -237,12 +231,8 @@ class Options:
         needs=_UNCONTROLLED,
         automatic=True,
     )
-    stop_on: str = option(
-        "validation",
-        "the accuracy that --stop_acc watches; train is a moving average",
-        choices=("validation", "train"),
-        needs=_STOP,
-        automatic=True,
+    stop_on: str = _choice(
+        "validation train", "the accuracy that --stop_acc watches; train is a moving average", _STOP
     )
     patience: int = option(
         1,
