@@ -10,7 +10,7 @@ from statistics import fmean
 from benchmarks.author import Author, in_new_process
 from benchmarks.parity import as_ours
 from egg_numerals.config.defaults import resolve
-from egg_numerals.training import evaluation
+from egg_numerals.training import accuracy
 from egg_numerals.training.coach import Coach
 from egg_numerals.training.experiment import Experiment
 from egg_numerals.training.process import start_engine
@@ -33,7 +33,7 @@ def ours(seed):
     accuracies = []
     for stage, n_steps in enumerate(STAGES):
         Coach(100 * seed + stage).train(game, replace(play, n_epochs=n_steps), optimizer=optimizer)
-        accuracies.append(evaluation.accuracies(experiment, game)["train_acc"])
+        accuracies.append(accuracy.accuracies(experiment, game)["train_acc"])
     return accuracies
 
 
@@ -45,7 +45,7 @@ def his(checkout, seed):
     for n_steps in STAGES:
         list(islice(steps, n_steps))
         game.load_state_dict(as_ours(author))
-        accuracies.append(evaluation.accuracies(experiment, game)["train_acc"])
+        accuracies.append(accuracy.accuracies(experiment, game)["train_acc"])
     return accuracies
 
 

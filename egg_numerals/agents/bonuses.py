@@ -1,4 +1,4 @@
-"""Rewards that keep a sender exploring while its language forms."""
+"""A reward that moves sets which share a message on to unused ones."""
 
 import torch
 from torch import Tensor
@@ -7,34 +7,39 @@ from egg_numerals.data import distinct_sets
 
 # The share of each row's own entropy that is taken off. At 1 the bonus would be the mutual
 # information, which lets a sender settle before it has found the unused symbols.
-_OWN_SHARE = 0.6
+_OWN_SHARE = 0.45
 
 
 def diversity(counts: Tensor, symbols: Tensor, log_probs: Tensor) -> Tensor:
-    """Reward different sets whose messages agree so far for going on differently.
+    """Reward each row whose message is also another set's for turning to rarer symbols.
 
-    Among the rows that share a prefix, it is the entropy of their mean choice of the next symbol,
-    less a share of each one's own. It maps to [batch], as a mean over the positions.
+    At each position it is the cross-entropy of the row's choice against the mean choice of all rows
+    with its prefix, less a share of its own entropy. It maps to [batch], as a mean over positions.
+    Other rows get nothing, so a language that tells its sets apart is left as it is.
     """
     n_rows, n_positions, vocab_size = log_probs.shape
     prefixes = [symbols.new_zeros(n_rows)]
-    for symbol in symbols.T[:-1]:
+    for symbol in symbols.T:
         prefixes.append((prefixes[-1] * vocab_size + symbol).unique(return_inverse=True)[1])
-    # One group for each position and prefix.
-    groups = (
-        torch.stack(prefixes, dim=1) * n_positions + symbols.new_tensor(range(n_positions))
-    ).flatten()
-    sizes = torch.bincount(groups, minlength=len(groups))
-    probs = log_probs.exp().flatten(0, 1)
-    means = torch.zeros_like(probs).index_add(0, groups, probs) / sizes.clamp(min=1)[:, None]
-    of_group = -(means * (means + 1e-12).log()).sum(dim=1)[groups]
-    of_row = -(probs * log_probs.flatten(0, 1)).sum(dim=1)
+    is_shared = _is_shared(prefixes.pop(), distinct_sets(counts)[1])
+    if not is_shared.any():
+        return log_probs.new_zeros(n_rows)
 
-    sets = distinct_sets(counts)[1].repeat_interleave(n_positions)
+    # One group for each position and prefix.
+    groups = torch.stack(prefixes, dim=1) * n_positions + symbols.new_tensor(range(n_positions))
+    probs = log_probs.exp()
+    with torch.no_grad():
+        rows = probs.flatten(0, 1)
+        sums = torch.zeros_like(rows).index_add_(0, groups.flatten(), rows)[groups]
+        log_means = (sums / sums.sum(dim=2, keepdim=True) + 1e-12).log()
+    bonus = (probs * (_OWN_SHARE * log_probs - log_means)).sum(dim=2)
+    is_open = log_probs.detach().any(dim=2)  # After an end they are all 0.
+    return (bonus * is_open).mean(dim=1) * is_shared
+
+
+def _is_shared(messages: Tensor, sets: Tensor) -> Tensor:
     lowest, highest = (
-        torch.zeros_like(sets).scatter_reduce(0, groups, sets, way, include_self=False)
+        torch.zeros_like(sets).scatter_reduce(0, messages, sets, way, include_self=False)
         for way in ("amin", "amax")
     )
-    is_open = log_probs.detach().flatten(0, 1).any(dim=1)  # After an end they are all 0.
-    applies = (lowest != highest)[groups] & is_open
-    return ((of_group - _OWN_SHARE * of_row) * applies).view(n_rows, n_positions).mean(dim=1)
+    return (lowest != highest)[messages]

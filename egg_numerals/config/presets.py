@@ -31,7 +31,7 @@ def thesis(asked: Options) -> Settings:
         "sender_embedding": "linear",
         "reader_first_state": "learned",
         "reader_activation": "relu",
-        "decoder_cell_state": "reader",
+        "decoder_cell_state": "reader" if asked.has_cell_state else "zero",
         "decoder_first_input": "learned",
         "decoder_input": "own",
         "spare_tokens": 2,  # Without them, most seeds of Set-Reconstruct collapse.
@@ -71,6 +71,9 @@ def tuned(asked: Options, **base: Any) -> Settings:
         "generator_rate": 0.5,
         "output_rate": 5.0,
         "entropy_bonus": 0.2,
+        "diversity_bonus": 10.0,
+        "sender_cell_state": "encoder",
+        "decoder_cell_state": "reader" if asked.has_cell_state else "linear",
         "lr_decay": 0.7,
         "steps": 1400,
         **base,
@@ -83,7 +86,8 @@ def tuned(asked: Options, **base: Any) -> Settings:
 def _for_the_space(asked: Options, settings: Settings) -> Settings:
     size = asked.space.size
     if size <= SMALL_SPACE:
-        return {"steps": 600, "batch_size": min(max(size, 64), 128)}
+        # Only sets that meet in a batch are seen to share a message.
+        return {"steps": 900 * max(size / 35, 1) ** 0.4, "batch_size": min(max(2 * size, 64), 300)}
     steps = max(settings["steps"] * (size / _USUAL_SPACE) ** 0.25, 600)
     return {"steps": steps} | ({"hidden_size": 96} if size > LARGE_SPACE else {})
 

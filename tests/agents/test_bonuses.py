@@ -4,30 +4,38 @@ import tiny
 import torch
 from scipy.stats import entropy
 
+from egg_numerals import play
 from egg_numerals.agents.bonuses import diversity
 from egg_numerals.engine import core
 
 
 def plain_diversity(counts, symbols, probs):
-    n_rows, n_positions = symbols.shape
-    bonus = np.zeros((n_rows, n_positions))
+    bonus = np.zeros(symbols.shape)
     for row, position in np.ndindex(bonus.shape):
-        alike = (symbols[:, :position] == symbols[row, :position]).all(axis=1)
-        if len(np.unique(counts[alike], axis=0)) > 1:
-            of_group = entropy(probs[alike, position].mean(axis=0))
-            bonus[row, position] = of_group - 0.6 * entropy(probs[row, position])
+        if len(np.unique(counts[(symbols == symbols[row]).all(axis=1)], axis=0)) > 1:
+            alike = (symbols[:, :position] == symbols[row, :position]).all(axis=1)
+            own, mean = probs[row, position], probs[alike, position].mean(axis=0)
+            bonus[row, position] = entropy(own, mean) + (1 - 0.45) * entropy(own)
     return bonus.mean(axis=1)
 
 
 @pytest.mark.parametrize(
     ("n_rows", "n_positions", "vocab_size"), [(1, 2, 3), (9, 1, 5), (40, 5, 2)]
 )
-def test_diversity_is_the_entropy_within_each_prefix(n_rows, n_positions, vocab_size):
+def test_only_sets_that_share_a_message_are_pushed_apart(n_rows, n_positions, vocab_size):
     counts = torch.randint(3, (n_rows, 2))
     symbols = torch.randint(vocab_size, (n_rows, n_positions))
     log_probs = torch.randn(n_rows, n_positions, vocab_size, dtype=torch.double).log_softmax(dim=2)
     expected = plain_diversity(counts.numpy(), symbols.numpy(), log_probs.exp().numpy())
+    assert (expected == 0).any()
     assert diversity(counts, symbols, log_probs).numpy() == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("game", ["set_select", "set_reconstruct"])
+def test_the_defaults_use_a_tight_channel(tmp_path, game):
+    tight = {"n_kinds": 2, "max_count": 3, "vocab_size": 30, "max_len": 1, "split": "none"}
+    run = play(game, run_dir=tmp_path, random_seed=0, n_epochs=40, no_cuda=True, **tight)
+    assert run.summary()["distinct_messages"] == run.summary()["train_acc"] == 1
 
 
 def test_both_bonuses_fall_to_nothing_by_the_share_asked_for(tmp_path):
@@ -48,7 +56,7 @@ def test_both_bonuses_fall_to_nothing_by_the_share_asked_for(tmp_path):
 @pytest.mark.parametrize("variable_length", [False, True])
 def test_the_bonus_moves_the_sender_but_not_the_reported_loss(estimator, variable_length):
     def step(bonus):
-        options = {"estimator": estimator, "variable_length": variable_length}
+        options = {"estimator": estimator, "variable_length": variable_length, "vocab_size": 3}
         setup = tiny.experiment(**options, diversity_bonus=bonus)
         game = setup.make_game()
         loss, _ = game(*setup.training_rounds(setup.meanings))
