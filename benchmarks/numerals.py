@@ -20,6 +20,9 @@ from egg_numerals.languages.numerals import (
     disguised,
     ordinal_language,
     positional_language,
+    reflected_language,
+    restricted_language,
+    sign_value_language,
     spoken_language,
     tally_language,
 )
@@ -60,6 +63,14 @@ def designed(args: argparse.Namespace, rng: Generator) -> None:
                 (positional_language(space, base, padded), "positional", base)
                 for base, padded in product(bases, (True, False))
             ),
+            "reflected": ((reflected_language(space, base), "reflected", base) for base in bases),
+            "sign-value": (
+                (sign_value_language(space, base), "sign_value", base) for base in bases[1:]
+            ),
+            "restricted": (
+                (restricted_language(space, limit), "restricted", None)
+                for limit in range(1, min(space.max_count // 2, 10) + 1)
+            ),
             "tally": [(tally_language(space), "tally", None)],
             "ordinal": ((ordinal_language(space, width), "ordinal", None) for width in (2, 3, 6)),
             "a symbol per count": [(compositional(space), own_words, None)],
@@ -85,6 +96,16 @@ def irregular(args: argparse.Namespace, rng: Generator) -> None:
             for (base, sub_base), (drop_one, units_first, linker) in product(radices, habits)
         )
         report(title, ((spoken_language(TO_99, g), "positional", g.base) for g in grammars), rng)
+    # Base 9 with sub-base 3 is just base 3.
+    halves = [
+        (base, part)
+        for base in BASES
+        for part in range(3, base // 2 + 1)
+        if base % part == 0 and part**2 != base
+    ]
+    for subtractive in False, True:
+        signs = ((sign_value_language(TO_99, *r, subtractive), "sign_value", r[0]) for r in halves)
+        report(f"signs with a sub-base{', subtractive' * subtractive}", signs, rng)
     damages: dict[str, Callable[[Language], Language]] = {
         "10% of symbols redrawn": lambda language: with_noise(language, 0.1, rng),
         "20% of symbols redrawn": lambda language: with_noise(language, 0.2, rng),

@@ -9,9 +9,12 @@ from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language, from_interaction
 from egg_numerals.languages.interactions import MeaningSource
+from egg_numerals.meanings.priors import check_prior
 from egg_numerals.metrics import Score
 from egg_numerals.metrics.distances import Distance, check_choices
+from egg_numerals.metrics.numerals import DEFAULT_PRIOR, read_numerals
 from egg_numerals.metrics.score import score_notes
+from egg_numerals.metrics.segmentation import THRESHOLD
 
 Record = dict[str, Any]
 
@@ -123,6 +126,54 @@ class Disentanglement(LanguageCallback):
 
     def measure(self, language: Language) -> Record:
         return _record(metrics.disentanglement_scores(language))
+
+
+class TreeReconstruction(LanguageCallback):
+    """Tree reconstruction error, by position and for a bag of symbols."""
+
+    def measure(self, language: Language) -> Record:
+        return _record(metrics.tre_scores(language))
+
+
+class Segmentation(LanguageCallback):
+    """The boundaries and segments that branching entropy finds."""
+
+    def __init__(self, threshold: float = THRESHOLD, **options: Any) -> None:
+        super().__init__(**options)
+        self.threshold = threshold
+
+    def measure(self, language: Language) -> Record:
+        return _record(metrics.segmentation_scores(language, self.threshold))
+
+
+class _NeedCallback(LanguageCallback):
+    def __init__(self, prior: Any = DEFAULT_PRIOR, **options: Any) -> None:
+        super().__init__(**options)
+        self.prior = prior
+        if prior is not None:
+            check_prior(prior)  # now, rather than after the first epoch
+
+
+class CommunicativeCost(_NeedCallback):
+    """The cost under a need prior, the least that so many words allow, and the count's error."""
+
+    def measure(self, language: Language) -> Record:
+        return _record(metrics.cost_scores(language, self.prior))
+
+
+class Abbreviation(_NeedCallback):
+    """Zipf's law of abbreviation, by need or, with `prior=None`, by how often meanings occur."""
+
+    def measure(self, language: Language) -> Record:
+        return {"abbreviation": vars(metrics.abbreviation_test(language, self.prior))}
+
+
+class Numerals(LanguageCallback):
+    """The sort of numeral system that the language is, and its base."""
+
+    def measure(self, language: Language) -> Record:
+        reading = read_numerals(language)
+        return {"numerals": {"code": reading.code, "base": reading.base}}
 
 
 def _record(scores: Mapping[str, Score]) -> Record:

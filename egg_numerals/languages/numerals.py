@@ -1,10 +1,11 @@
-"""Designed numeral systems: tallies, ordinal codes, digits, and words built as people build them.
+"""Designed numeral systems: tallies, signs, digits, and words built as people build them.
 
 With several kinds, a message is the numeral of each kind in turn.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,15 +28,54 @@ def ordinal_language(space: MeaningSpace, width: int = 3) -> Language:
     )
 
 
+def restricted_language(space: MeaningSpace, exact_up_to: int = 3) -> Language:
+    """Give each count up to `exact_up_to` a symbol of its own, and all larger ones the next."""
+    _require_at_least(1, exact_up_to=exact_up_to)
+    return _join(space, lambda _, count: [min(count, exact_up_to + 1)])
+
+
 def positional_language(space: MeaningSpace, base: int, padded: bool = True) -> Language:
     """Write each count's digits, highest first; if `padded`, with leading zeros to one width."""
+    width = len(_digits(space.max_count, base)) if padded else 1
+    return _join(space, lambda _, count: _digits(count, base, width))
+
+
+def reflected_language(space: MeaningSpace, base: int) -> Language:
+    """Write a Gray code: of all numerals with a given first digit, every other block runs back."""
+    numerals: list[list[int]] = [[]]
+    for _ in _digits(space.max_count, base):
+        blocks = (numerals[:: -1 if digit % 2 else 1] for digit in range(base))
+        numerals = [[digit, *rest] for digit, block in enumerate(blocks) for rest in block]
+    return _join(space, lambda _, count: numerals[count])
+
+
+def sign_value_language(
+    space: MeaningSpace, base: int = 10, sub_base: int | None = None, subtractive: bool = False
+) -> Language:
+    """Repeat a sign for each power of the base, and for each `sub_base` times one, largest first.
+
+    If `subtractive`, a power before a larger sign is taken off it. Roman numerals have a base of
+    10 and a sub-base of 5. Each kind has signs of its own.
+    """
+    powers = [base**place for place in range(len(_digits(space.max_count, base)) + 1)]
+    worths = sorted({power * times for power in powers for times in (1, sub_base or 1)})
+    spellings = {worth: [sign] for sign, worth in enumerate(worths)}
+    for power, times in product(powers[:-1] * subtractive, (base, sub_base or base)):
+        spellings.setdefault(power * (times - 1), spellings[power] + spellings[power * times])
+
+    def numeral(kind: int, count: int) -> list[int]:
+        signs = []
+        for worth in sorted(spellings, reverse=True):
+            times, count = divmod(count, worth)
+            signs += spellings[worth] * times
+        return [kind * len(worths) + sign for sign in signs]
+
+    return _join(space, numeral)
+
+
+def _digits(count: int, base: int, width: int = 1) -> list[int]:
     _require_at_least(2, base=base)
-
-    def digits(count: int) -> list[int]:
-        return [count] if count < base else [*digits(count // base), count % base]
-
-    width = len(digits(space.max_count)) if padded else 0
-    return _join(space, lambda _, count: [0] * (width - len(digits(count))) + digits(count))
+    return [*_digits(count // base, base, width - 1), count % base] if count or width > 0 else []
 
 
 @dataclass(frozen=True)

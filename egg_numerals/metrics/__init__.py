@@ -1,6 +1,16 @@
 """Measures of a language, as plain functions."""
 
+from egg_numerals.metrics.abbreviation import abbreviation_test
+from egg_numerals.metrics.agreements import agreement
 from egg_numerals.metrics.concepts import same_concept_test, same_concept_tests
+from egg_numerals.metrics.cost import (
+    Cost,
+    communicative_cost,
+    cost_of,
+    cost_scores,
+    frontier,
+    least_cost,
+)
 from egg_numerals.metrics.disentanglement import (
     bosdis,
     disentanglement_scores,
@@ -18,24 +28,35 @@ from egg_numerals.metrics.information import (
     mutual_information,
 )
 from egg_numerals.metrics.message_distances import Bleu, edit_distance
+from egg_numerals.metrics.reconstruction import tre, tre_scores
 from egg_numerals.metrics.score import Score, Undefined
 from egg_numerals.metrics.search import language_with_topsim
+from egg_numerals.metrics.segmentation import boundaries, segmentation_scores, segmented
 from egg_numerals.metrics.significance import Significance, mantel_test, mantel_tests
 from egg_numerals.metrics.topographic import thesis_topsims, topsim, topsim_score, topsim_scores
 
 __all__ = [
     "Bleu",
+    "Cost",
     "Score",
     "Significance",
     "Undefined",
+    "abbreviation_test",
+    "agreement",
     "ambiguity",
     "bosdis",
+    "boundaries",
+    "communicative_cost",
+    "cost_of",
+    "cost_scores",
     "disentanglement_scores",
     "distinct_share",
     "edit_distance",
     "entropy",
+    "frontier",
     "information_scores",
     "language_with_topsim",
+    "least_cost",
     "mantel_test",
     "mantel_tests",
     "meaning_distance_matrix",
@@ -47,8 +68,12 @@ __all__ = [
     "posdis",
     "same_concept_test",
     "same_concept_tests",
+    "segmentation_scores",
+    "segmented",
     "thesis_topsims",
     "topsim",
     "topsim_score",
     "topsim_scores",
+    "tre",
+    "tre_scores",
 ]

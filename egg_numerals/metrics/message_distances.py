@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq, Levenshtein
-from rapidfuzz.process import cdist
+from rapidfuzz.process import cdist, cpdist
 
 from egg_numerals.errors import InputError
 from egg_numerals.languages import PAD
@@ -32,6 +32,11 @@ def edit_distance(first: Sequence[Hashable], second: Sequence[Hashable]) -> int:
     """Return the Levenshtein distance of one pair of messages."""
     pair, _ = encode_sequences([_listed(first), _listed(second)])
     return Levenshtein.distance(*(ids[ids != PAD].tolist() for ids in pair))
+
+
+def paired_edit_shares(first: Sequence[Sequence], second: Sequence[Sequence]) -> NDArray:
+    """Return `edit_by_max_length` between each message and the one in the same row of `second`."""
+    return cpdist(first, second, scorer=Levenshtein.normalized_distance, dtype=np.float64)
 
 
 def edit(messages: Messages) -> Distances:

@@ -6,9 +6,11 @@ import metric_oracles as oracle
 import pytest
 import torch
 
-from egg_numerals import callbacks
+from egg_numerals import callbacks, metrics
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
+from egg_numerals.languages.numerals import tally_language
+from egg_numerals.meanings import MeaningSpace
 
 LANGUAGE = oracle.thesis_language("table_4_2")
 MEANINGS, MESSAGES = torch.tensor(LANGUAGE.meanings), torch.tensor(LANGUAGE.messages)
@@ -121,3 +123,18 @@ def test_the_callbacks_work_in_eggs_own_reconstruction_game(mode, tmp_path, monk
     assert any(any(row[len(message) :]) for row, message in zip(symbols, messages, strict=True))
     assert topsim.latest["topsim"] == pytest.approx(oracle.topsim(attributes, messages))
     assert information.latest["message_entropy"] == pytest.approx(oracle.entropy(messages))
+
+
+def test_the_other_measures_are_those_of_their_functions(record):
+    cost = metrics.cost_of(LANGUAGE, "uniform")
+    assert record(callbacks.CommunicativeCost("uniform"), logs()) == vars(cost)
+    assert record(callbacks.TreeReconstruction(), logs())["tre"] == metrics.tre(LANGUAGE)
+    n_cuts = metrics.boundaries(LANGUAGE, 0.1).sum()
+    assert record(callbacks.Segmentation(0.1), logs())["mean_boundaries"] == n_cuts / 35 > 0
+    tally = tally_language(MeaningSpace(1, 9))
+    said = torch.nn.functional.pad(torch.tensor(tally.messages + 1), (0, 1))
+    strokes = logs(said, torch.tensor(tally.meanings), length=2)
+    assert record(callbacks.Abbreviation(), strokes)["abbreviation"]["statistic"] == -1
+    assert record(callbacks.Numerals(), strokes)["numerals"] == {"code": "tally", "base": None}
+    with pytest.raises(InputError, match="unknown prior"):
+        callbacks.CommunicativeCost("zipf")

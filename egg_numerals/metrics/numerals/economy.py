@@ -4,13 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from egg_numerals.errors import InputError
 from egg_numerals.languages import PAD, Language
-from egg_numerals.languages.grouping import row_ids
-from egg_numerals.meanings import need
-from egg_numerals.metrics.numerals.rows import are_counts
-
-DEFAULT_PRIOR = "inverse_square"
+from egg_numerals.metrics.needs import DEFAULT_PRIOR, row_needs
 
 
 @dataclass(frozen=True)
@@ -23,13 +18,8 @@ class Economy:
 
 def economy(language: Language, prior: str = DEFAULT_PRIOR) -> Economy:
     """Weigh each meaning by its need under `prior`; rows that repeat a meaning share its weight."""
-    if not len(language):
-        raise InputError("a language with no meanings has no mean length")
-    if not are_counts(language.meanings):
-        raise InputError("a need prior applies only to counts (whole numbers from 0 up)")
-    meanings = row_ids(language.meanings)
-    weights = need(language.meanings, prior) / np.bincount(meanings)[meanings]
-    return Economy(lexicon_size(language), float(np.average(language.lengths, weights=weights)))
+    mean_length = np.average(language.lengths, weights=row_needs(language, prior))
+    return Economy(lexicon_size(language), float(mean_length))
 
 
 def lexicon_size(language: Language) -> int:

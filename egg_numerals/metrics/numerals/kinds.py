@@ -16,10 +16,24 @@ from egg_numerals.metrics.numerals.lexicon import Lexicon, usual_words
 from egg_numerals.metrics.numerals.ordinal import weigh_order
 from egg_numerals.metrics.numerals.positional import Radix, search_bases
 from egg_numerals.metrics.numerals.profiles import Profiles
+from egg_numerals.metrics.numerals.restricted import search_restriction
+from egg_numerals.metrics.numerals.signs import search_signs
 from egg_numerals.metrics.numerals.tally import search_strokes
 
-Code = Literal["tally", "positional", "ordinal", "arbitrary", "holistic", "mixed", "unclear"]
-TESTED_CODES = ("tally", "positional", "ordinal")
+Code = Literal[
+    "restricted",
+    "sign_value",
+    "tally",
+    "positional",
+    "reflected",
+    "ordinal",
+    "arbitrary",
+    "holistic",
+    "mixed",
+    "unclear",
+]
+# Of strokes, of neighbours, and of either digits or a restriction.
+N_TESTS = 3
 
 _NEARLY_ALL = 0.95
 
@@ -40,6 +54,8 @@ class KindReading:
     radix: Radix | None = None
     weak_base: int | None = None
     stroke: str | None = None
+    exact_up_to: int | None = None
+    signs: dict[str, int] | None = None
 
 
 def read_kind(
@@ -58,18 +74,32 @@ def read_kind(
 
     orders = orders_to_try(len(profiles.counts), level, rng)
     strokes = search_strokes(profiles, orders, level)
-    bases = search_bases(profiles, orders, level)
+    restriction = search_restriction(lexicon, level)
+    bases = None if restriction else search_bases(profiles, orders, level)
     order = weigh_order(profiles, orders, level)
-    tests = (strokes.evidence, bases.evidence if bases else None, order)
-    evidence = {code: test for code, test in zip(TESTED_CODES, tests, strict=True) if test}
+    evidence = {"tally": strokes.evidence}
+    if restriction:
+        evidence["restricted"] = restriction.evidence
+    if bases:
+        evidence["positional"] = bases.evidence
+    evidence["ordinal"] = order
+    # Only once another test has passed, as that of positions has, so that it adds no false alarm.
+    shows_structure = positions is not None or any(test.significant for test in evidence.values())
+    if signs := shows_structure and search_signs(profiles, orders, level):
+        evidence["sign_value"] = signs.evidence
     reading = KindReading(kind, "unclear", evidence, positions, lexicon)
 
+    if restriction and restriction.holds:
+        return replace(reading, code="restricted", exact_up_to=restriction.exact_up_to)
+    if signs and signs.evidence.convincing:
+        return replace(reading, code="sign_value", radix=signs.radix, signs=signs.worths)
     if strokes.evidence.convincing:
         return _as_tally(reading, profiles, strokes.stroke)
     # Digits and neighbours compete, as each explains a part of the other's languages too.
     if bases and bases.beats(order):
         if bases.evidence.convincing:
-            return replace(reading, code="positional", radix=bases.radix)
+            code: Code = "reflected" if bases.radix.reflected else "positional"
+            return replace(reading, code=code, radix=bases.radix)
         return replace(reading, weak_base=bases.radix.base)
     if order.significant and order.score > 0:
         return replace(reading, code="ordinal")

@@ -17,21 +17,24 @@ from egg_numerals.metrics.numerals.profiles import Profiles
 class Radix:
     """A way to split counts into digits, starting from `origin`.
 
-    A sub-base splits each digit again: 17 is 10 + 7 in base 20 with sub-base 10.
+    A sub-base splits each digit again: 17 is 10 + 7 in base 20 with sub-base 10. In a `reflected`
+    (Gray) code a digit counts up and down in turn, so that neighbours differ in one place.
     """
 
     base: int
     sub_base: int | None = None
     origin: int = 0
+    reflected: bool = False
 
     def digits(self, counts: NDArray[np.int64]) -> list[NDArray[np.int64]]:
         """Return each place's digits, lowest first. A leading zero, often unsaid, is not a 0."""
         steps = cycle([self.sub_base, self.base // self.sub_base] if self.sub_base else [self.base])
-        rest, units = np.divmod(counts - self.origin, next(steps))
-        places = [units]
-        while rest.any():
-            leading = rest == 0
-            rest, digits = np.divmod(rest, next(steps))
+        rest, places = counts - self.origin, list[NDArray[np.int64]]()
+        while rest.any() or not places:
+            leading, step = (rest == 0) & bool(places), next(steps)
+            rest, digits = np.divmod(rest, step)
+            if self.reflected:
+                digits = np.where(rest % 2, step - 1 - digits, digits)
             places.append(np.where(leading, UNSAID, digits))
         return places
 
@@ -74,12 +77,13 @@ def search_bases(profiles: Profiles, orders: NDArray, level: float) -> BaseSearc
 
 
 def _radices(counts: NDArray[np.int64]) -> Iterator[Radix]:
-    """Yield every base whose digits can each turn up twice, with each divisor as a sub-base."""
+    """Yield every base whose digits can each turn up twice, with each sub-base, and reflected."""
     smallest = int(counts[0])
     for origin in sorted({0, min(1, smallest), smallest}):
         for base in range(2, (len(counts) + 1) // 2 + 1):
             yield Radix(base, None, origin)
             yield from (Radix(base, part, origin) for part in range(2, base) if base % part == 0)
+            yield Radix(base, None, origin, reflected=True)
 
 
 @lru_cache(maxsize=2)  # kinds, generations and the languages of a table share their counts

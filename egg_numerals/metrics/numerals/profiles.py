@@ -38,6 +38,11 @@ class Profiles:
         return totals / np.bincount(self.count_of_row)[:, None]
 
     @cached_property
+    def symbols(self) -> NDArray[np.int64]:
+        """The ids of the symbols in use."""
+        return np.flatnonzero(np.bincount(self.language.messages.ravel() - PAD)[1:])
+
+    @cached_property
     def copies(self) -> NDArray[np.float64]:
         """The mean number of copies of each symbol in use, as [count, symbol]."""
         return self.average(self.language.messages)

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from egg_numerals.languages import Language
 from egg_numerals.metrics.information import distinct_share
+from egg_numerals.metrics.needs import are_counts
 from egg_numerals.metrics.numerals.evidence import MOST, can_be_significant
-from egg_numerals.metrics.numerals.kinds import TESTED_CODES, Code, KindReading, read_kind
+from egg_numerals.metrics.numerals.kinds import N_TESTS, Code, KindReading, read_kind
 from egg_numerals.metrics.numerals.lexicon import weigh_shared_words
 from egg_numerals.metrics.numerals.positions import CarrierSearch, search_carriers
 from egg_numerals.metrics.numerals.profiles import Profiles
 from egg_numerals.metrics.numerals.reading import Reading
-from egg_numerals.metrics.numerals.rows import are_counts, one_row_per_meaning
+from egg_numerals.metrics.numerals.rows import one_row_per_meaning
 
 # The tests of codes and shared words divide this chance of a false alarm equally.
 FALSE_ALARMS = 0.05
@@ -67,7 +68,7 @@ class _Reader:
         return replace(reading, notes=tuple(dict.fromkeys(self.notes)))
 
     def _one_kind(self) -> Reading:
-        kind = self._kind(0, None, FALSE_ALARMS / len(TESTED_CODES))
+        kind = self._kind(0, None, FALSE_ALARMS / N_TESTS)
         return Reading(kind.code, kinds=(kind,))
 
     def _several_kinds(self) -> Reading:
@@ -75,7 +76,7 @@ class _Reader:
         if not positions.carriers:
             return Reading(self._code_without_parts(), positions)
         names = self.language.kinds
-        level = FALSE_ALARMS / (len(TESTED_CODES) * len(names) + 1)
+        level = FALSE_ALARMS / (N_TESTS * len(names) + 1)
         kinds = tuple(self._kind(i, positions.positions_of(n), level) for i, n in enumerate(names))
         lexicons = [kind.lexicon for kind in kinds if kind.lexicon]
         code = kinds[0].code if len({kind.code for kind in kinds}) == 1 else "mixed"

@@ -22,7 +22,7 @@ class Reading:
 
     @property
     def base(self) -> int | None:
-        """The base, if every kind is positional in the same one."""
+        """The base, if every kind has the same one."""
         bases = {kind.radix.base if kind.radix else None for kind in self.kinds}
         return bases.pop() if len(bases) == 1 else None
 
@@ -65,6 +65,8 @@ def _kind_as_json(kind: KindReading) -> dict[str, Any]:
         **(asdict(kind.radix) if kind.radix else dict.fromkeys(Radix.__annotations__)),
         "weak_base": kind.weak_base,
         "stroke": kind.stroke,
+        "exact_up_to": kind.exact_up_to,
+        "signs": kind.signs,
         "evidence": {code: asdict(test) for code, test in kind.evidence.items()},
         "positions": kind.positions,
         "lexicon": lexicon and {str(n): " ".join(word) for n, word in lexicon.words.items()},

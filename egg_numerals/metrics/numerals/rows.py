@@ -7,14 +7,6 @@ from egg_numerals.languages import Language
 from egg_numerals.languages.grouping import joint_ids, row_ids
 
 
-def are_counts(meanings: NDArray) -> bool:
-    """Say whether every value is a whole number from 0 up, and small enough to be exact."""
-    if meanings.dtype.kind not in "biuf" or meanings.shape[1] == 0:
-        return False
-    in_range = np.all((meanings >= 0) & (meanings <= 2**53))
-    return bool(in_range and (meanings.dtype.kind != "f" or np.all(meanings % 1 == 0)))
-
-
 def usual_rows(groups: NDArray, values: NDArray) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """For each group id, in order, return a row with its commonest value, and that value's count.
 

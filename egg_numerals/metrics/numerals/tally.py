@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from egg_numerals.languages import PAD
 from egg_numerals.metrics.numerals.evidence import MOST, TIE, Evidence
 from egg_numerals.metrics.numerals.profiles import Profiles
 
@@ -20,8 +19,7 @@ class StrokeSearch:
 
 def search_strokes(profiles: Profiles, orders: NDArray, level: float) -> StrokeSearch:
     """Score the share of counts at which each further object adds the same number of strokes."""
-    messages, copies = profiles.language.messages, profiles.copies
-    symbols = np.flatnonzero(np.bincount(messages[messages != PAD]))
+    symbols, copies = profiles.symbols, profiles.copies
     # Only a symbol with this much range can keep pace with most of the counts.
     lively = np.ptp(copies, axis=0) >= MOST * len(profiles.counts) - 1
     strokes = [*symbols[lively].tolist(), None]

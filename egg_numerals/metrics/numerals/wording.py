@@ -11,6 +11,9 @@ from egg_numerals.metrics.numerals.positions import CarrierSearch
 _WORDS_SHOWN = 10
 
 _VERDICTS: dict[Code, str] = {
+    "restricted": 'The code is restricted: a few small counts have words, and the rest are "many".',
+    "sign_value": "The code is sign-value, as Roman numerals are: its signs add up to the count.",
+    "reflected": "The code is reflected, in {base}: its digits count up and down in turn.",
     "tally": "The code is a tally: each object adds a stroke.",
     "positional": "The code is positional, in {base}.",
     "ordinal": "The code is ordinal: near counts have near words.",
@@ -59,10 +62,16 @@ def _finding(reading: KindReading) -> str:
     if reading.code == "tally":
         stroke = "in message length" if reading.stroke is None else f'of "{reading.stroke}"'
         return f"a tally {stroke}; share of counts in step {_versus(tests['tally'])}"
+    if reading.exact_up_to is not None:
+        return f"exact up to {reading.exact_up_to}; share that fits {_versus(tests['restricted'])}"
+    if reading.signs:
+        worths = ", ".join(f'"{sign}" {worth}' for sign, worth in reading.signs.items())
+        return f"signs worth {worths}; share of counts that add up {_versus(tests['sign_value'])}"
     if radix := reading.radix:
         sub_base = f" with sub-base {radix.sub_base}" if radix.sub_base else ""
         origin = f", counting from {radix.origin}" if radix.origin else ""
-        return f"base {radix.base}{sub_base}{origin}; digits fit {_versus(tests['positional'])}"
+        base = f"{'reflected ' * radix.reflected}base {radix.base}"
+        return f"{base}{sub_base}{origin}; digits fit {_versus(tests['positional'])}"
     if reading.code == "ordinal":
         return f"ordinal; neighbouring counts fit {_versus(tests['ordinal'])}"
     if reading.weak_base:
