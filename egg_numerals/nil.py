@@ -1,6 +1,6 @@
 """Neural iterated learning (section 3.2.4): EGG Trainers, chained over generations.
 
-Any game will do whose `sender` is an RnnSenderGS or an RnnSenderReinforce, and that has a
+Any game will do whose `sender` is one of EGG's recurrent or Transformer senders, and that has a
 `receiver`. docs/iterated-learning.md has an example.
 """
 
@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from egg_numerals.agents import messages_of
 from egg_numerals.agents.language import has_end_symbol
+from egg_numerals.agents.members import in_turn
 from egg_numerals.agents.modes import frozen
 from egg_numerals.agents.supervised import SupervisedSender
 from egg_numerals.config.schedule import Schedule
@@ -68,10 +69,11 @@ def play_on(
         yield game
 
 
-def _transmit(game: nn.Module, meanings: Tensor, schedule: Schedule) -> dict[str, Tensor]:
+def _transmit(game: Any, meanings: Tensor, schedule: Schedule) -> dict[str, Tensor]:
     rows = torch.randperm(len(meanings))[: schedule.lesson_size(len(meanings))]
-    messages = messages_of(game, meanings[rows], sample=schedule.transmission == "sample")
-    return {"rows": rows, "messages": messages}
+    sample = schedule.transmission == "sample"
+    messages = [messages_of(game, meanings[rows], sample) for _ in in_turn(game.sender)]
+    return {"rows": rows, "messages": torch.cat(messages, dim=1)}
 
 
 def _renew(parents: nn.Module | None, game: nn.Module, schedule: Schedule) -> nn.Module:

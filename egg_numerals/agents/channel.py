@@ -17,6 +17,19 @@ def cut_at_end(signal: Tensor) -> tuple[Tensor, Tensor]:
     return torch.lerp(end, signal, is_open[:, :-1, None]), is_open
 
 
+def redrawn(signal: Tensor, noise: float, variable_length: bool) -> Tensor:
+    """Replace each symbol of a one-hot signal, with chance `noise`, by one drawn evenly.
+
+    Where 0 ends a message, no end is made or lost. A redrawn symbol passes no gradient.
+    """
+    *shape, vocab_size = signal.shape
+    is_hit = torch.rand(shape, device=signal.device) < noise
+    if variable_length:
+        is_hit &= signal.argmax(dim=-1) != END
+    others = torch.randint(int(variable_length), vocab_size, shape, device=signal.device)
+    return torch.where(is_hit[..., None], one_hot(others, vocab_size).to(signal), signal)
+
+
 def up_to_first(is_end: Tensor) -> Tensor:
     """Mark the steps of [batch, step] up to and including each row's first end."""
     return is_end.cumsum(dim=1) <= is_end

@@ -8,10 +8,11 @@ from torch.nn.functional import pad
 
 from egg_numerals.agents import senders
 from egg_numerals.agents.bonuses import diversity
-from egg_numerals.agents.channel import END, cut_at_end
+from egg_numerals.agents.channel import END, cut_at_end, redrawn
 from egg_numerals.agents.encoders import AuxInput
 from egg_numerals.agents.estimators import Estimator
 from egg_numerals.agents.losses import Loss
+from egg_numerals.agents.members import active, members
 from egg_numerals.agents.modes import in_mode
 from egg_numerals.agents.senders import speak
 from egg_numerals.engine import core
@@ -24,7 +25,7 @@ OTHER_SETS = "other_sets"
 class Game(nn.Module):
     """A sender, a receiver and a loss with EGG's six arguments, which a callback may swap."""
 
-    variable_length = False
+    variable_length, noise = False, 0.0
 
     def __init__(self, sender: Any, receiver: Any, loss: Loss) -> None:
         super().__init__()
@@ -32,7 +33,7 @@ class Game(nn.Module):
 
     @property
     def head(self) -> nn.Module:
-        return self.receiver.agent
+        return active(self.receiver).agent
 
     def transmit(self, sender_input: Tensor, aux_input: AuxInput = None) -> Any:
         """Return all that reaches the receiver of the sender's input."""
@@ -114,6 +115,7 @@ class SignallingGame(Game):
     With no `estimator` the sender learns through the message itself, as under Gumbel. Messages are
     logged as integers. A variable-length one keeps EGG's end symbol, which `message_length` counts.
     The receiver hears the messages for any `OTHER_SETS` after the first, which alone is logged.
+    Under `noise`, the message that is logged and credited is the one that was said.
     """
 
     def __init__(
@@ -126,18 +128,20 @@ class SignallingGame(Game):
         variable_length: bool = False,
         length_cost: float = 0.0,
         diversity_bonus: float = 0.0,
+        noise: float = 0.0,
     ) -> None:
         super().__init__(sender, receiver, loss)
         self.estimator, self.entropy_bonus = estimator, entropy_bonus
         self.variable_length, self.length_cost = variable_length, length_cost
-        self.diversity_bonus = diversity_bonus
+        self.diversity_bonus, self.noise = diversity_bonus, noise
         self.bonus_scale = 1.0  # A schedule may lower it.
 
     def parameter_roles(self) -> dict[Tensor, str]:
-        return super().parameter_roles() | senders.parameter_roles(self.sender)
+        heads = nn.ModuleList(receiver.agent for receiver in members(self.receiver))
+        return dict.fromkeys(heads.parameters(), "head") | senders.parameter_roles(self.sender)
 
     def transmit(self, sender_input: Tensor, aux_input: AuxInput = None) -> Tensor:
-        return self._send(sender_input, aux_input)[0]
+        return self._deliver(self._send(sender_input, aux_input)[0])
 
     def listen(
         self, signal: Tensor, receiver_input: Tensor | None = None, aux_input: AuxInput = None
@@ -178,7 +182,7 @@ class SignallingGame(Game):
     ) -> tuple[Tensor, Tensor, Tensor, core.Interaction]:
         """Return each round's cost, log-probability and bonus, and the logs."""
         signal, log_probs, lengths = self._send(sender_input, aux_input)
-        output = self.listen(signal, receiver_input, aux_input)
+        output = self.listen(self._deliver(signal), receiver_input, aux_input)
 
         symbols = signal.argmax(dim=-1)
         log_prob = log_probs.gather(2, symbols[..., None]).sum(dim=(1, 2))
@@ -203,6 +207,9 @@ class SignallingGame(Game):
             {"sender_entropy": entropy, "length": lengths[:, 0]},
         )
         return self.judge(logs) + self.length_cost * lengths.sum(dim=1), log_prob, bonus, logs
+
+    def _deliver(self, signal: Tensor) -> Tensor:
+        return redrawn(signal, self.noise, self.variable_length) if self.noise else signal
 
     def _send(self, sender_input: Tensor, aux_input: AuxInput) -> tuple[Tensor, Tensor, Tensor]:
         """Return the signal, log-probabilities (0 after an end) and lengths [batch, message]."""

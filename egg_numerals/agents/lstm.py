@@ -144,12 +144,17 @@ class _Step(Function):
 
 
 @torch.no_grad()
-def start_with_long_memory(lstm: nn.Module) -> None:
-    """Give an LSTM orthogonal recurrent weights, and a forget gate that is nearly open."""
-    for name, parameter in lstm.named_parameters():
+def start_with_long_memory(cell: Any) -> None:
+    """Give a cell orthogonal recurrent weights and, if it has one, a nearly open forget gate.
+
+    That is the second gate of an LSTM, and of a GRU too.
+    """
+    for name, parameter in cell.named_parameters():
+        gates = parameter.split(cell.hidden_size)
         if name.startswith("bias"):
             parameter.zero_()
-            parameter.chunk(4)[1].fill_(_FORGET_BIAS / 2)  # There are two bias vectors.
+            for forget_gate in gates[1:2]:
+                forget_gate.fill_(_FORGET_BIAS / 2)  # There are two bias vectors.
         elif name.startswith("weight_hh"):
-            for gate in parameter.chunk(4):
+            for gate in gates:
                 nn.init.orthogonal_(gate)

@@ -22,6 +22,16 @@ def in_mode(module: nn.Module, *, training: bool) -> Iterator[None]:
 
 
 @contextmanager
+def fixed_weights(module: nn.Module) -> Iterator[None]:
+    """Let gradients pass through a module, but give none to its weights."""
+    with ExitStack() as undo:
+        for weights in module.parameters():
+            undo.callback(weights.requires_grad_, weights.requires_grad)
+            weights.requires_grad_(False)
+        yield
+
+
+@contextmanager
 def frozen(module: nn.Module, *, is_greedy: bool) -> Iterator[None]:
     """Keep a module from learning and, if it `is_greedy`, from sampling, even in a Trainer."""
 
@@ -30,11 +40,7 @@ def frozen(module: nn.Module, *, is_greedy: bool) -> Iterator[None]:
             part.training &= not is_greedy
         _hold_statistics(module)
 
-    with ExitStack() as undo:
-        for weights in module.parameters():
-            undo.callback(weights.requires_grad_, weights.requires_grad)
-            weights.requires_grad_(False)
-        undo.enter_context(module.register_forward_pre_hook(hold))
+    with fixed_weights(module), module.register_forward_pre_hook(hold):
         yield
 
 

@@ -30,10 +30,12 @@ def on_device(batch: Batch, game: Game) -> Any:
     return *moved, {name: own.to(device) for name, own in (aux_input or {}).items()}
 
 
-def play_rounds(game: Game, meanings: Tensor, collate: Collate) -> dict[str, NDArray]:
-    """Play one round for each meaning, and return what the loss measures in it."""
+def play_rounds(
+    game: Game, meanings: Tensor, collate: Collate, also: Callable[[Any], dict] = lambda logs: {}
+) -> dict[str, NDArray]:
+    """Play one round for each meaning, and return what the loss, and `also`, measure in it."""
     batches = (on_device(collate(piece), game) for piece in meanings.split(1024))
-    logs = [game(*batch)[1].aux for batch in batches]
+    logs = [also(own) | own.aux for _, own in (game(*batch) for batch in batches)]
     joined = {name: torch.cat([own[name] for own in logs]) for name in logs[0]}
     return {
         name: values.double().reshape(len(meanings), -1).mean(dim=1).cpu().numpy()
@@ -56,28 +58,39 @@ def count_answered(logits: Tensor, n_kinds: int) -> Tensor:
     return objects.sum(dim=1)[:, :n_kinds]
 
 
+def count_error(answers: Tensor, counts: Tensor) -> Tensor:
+    """Map two sets of counts [batch, kind] to how far apart they are, as a mean over the kinds."""
+    return (answers - counts).abs().float().mean(dim=1)
+
+
 def max_ranked(game: Game, n_candidates: int) -> int:
     """Return how many targets can be ranked among so many candidates in a few seconds."""
     return max(20, (_OUR_MOST_PAIRS if _is_ours(game.head) else _OTHER_MOST_PAIRS) // n_candidates)
 
 
-def ranks_among(game: Game, targets: Tensor, candidates: Tensor) -> NDArray:
-    """Count the other `candidates` that the receiver likes at least as well as each target."""
-    ranks = []
+def ranks_among(game: Game, targets: Tensor, candidates: Tensor) -> tuple[NDArray, Tensor]:
+    """Count the other `candidates` that the receiver likes at least as well as each target.
+
+    Also return the candidate that it likes best.
+    """
+    ranks, best = [], []
     columns = SetIndex(candidates).rows(targets)
     with _offering(game, candidates) as (n_rows, offer):
         for sets, column in zip(
-            in_pieces(game, targets, n_rows), columns.split(n_rows), strict=True
+            in_pieces(game, targets, n_rows), in_pieces(game, columns, n_rows), strict=True
         ):
             signal, rank = game.transmit(sets, {}), sets.new_zeros(len(sets))
             own = game.listen(signal, sets[:, None], {})
             check_output(own, "batch, choice", (len(sets), 1))
+            top, choice = own[:, 0].clone(), column.clone()
             for start, scores in offer(signal, len(sets)):
                 (rows,) = ((column >= start) & (column < start + scores.shape[1])).nonzero().T
                 scores[rows, column[rows] - start] = -torch.inf
                 rank += count_rivals(scores, own)
+                _keep_best(top, choice, scores, start)
             ranks.append(rank)
-    return torch.cat(ranks).cpu().numpy()
+            best.append(choice)
+    return torch.cat(ranks).cpu().numpy(), candidates[torch.cat(best).cpu()]
 
 
 def best_candidates(game: SignallingGame, messages: Tensor, candidates: Tensor) -> Tensor:
@@ -85,11 +98,19 @@ def best_candidates(game: SignallingGame, messages: Tensor, candidates: Tensor) 
     best = []
     with _offering(game, candidates) as (n_rows, offer):
         for heard in in_pieces(game, messages, n_rows):
-            tops = [(start, scores.max(dim=1)) for start, scores in offer(heard, len(heard))]
-            values = torch.stack([top.values for _, top in tops])
-            columns = torch.stack([start + top.indices for start, top in tops])
-            best.append(columns.gather(0, values.argmax(dim=0, keepdim=True))[0])
+            top = torch.full((len(heard),), -torch.inf, device=heard.device)
+            choice = torch.zeros_like(top, dtype=torch.long)
+            for start, scores in offer(heard, len(heard)):
+                _keep_best(top, choice, scores, start)
+            best.append(choice)
     return candidates[torch.cat(best).cpu()]
+
+
+def _keep_best(top: Tensor, choice: Tensor, scores: Tensor, start: int) -> None:
+    """Raise each row's `top` score. Finding its place is slow, so only rows that rise do."""
+    highest = scores.amax(dim=1).to(top.dtype)
+    (rows,) = (highest > top).nonzero().T
+    top[rows], choice[rows] = highest[rows], start + scores[rows].argmax(dim=1)
 
 
 def _is_ours(head: Any) -> bool:

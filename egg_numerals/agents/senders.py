@@ -8,9 +8,16 @@ from torch.nn.functional import one_hot
 
 from egg_numerals.agents.encoders import AuxInput
 from egg_numerals.agents.lstm import Recurrence, State, start_with_long_memory
+from egg_numerals.agents.members import active, members
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 
+# EGG's senders, and what each calls the layer that gives a symbol's logits.
+_OUTPUT_LAYERS = {
+    "RnnSenderGS": "hidden_to_output",
+    "RnnSenderReinforce": "hidden_to_output",
+    "TransformerSenderReinforce": "embedding_to_vocab",
+}
 _OUTPUT_GAIN = 4
 _CERTAIN = 1e4  # A logit that no sampling noise overturns.
 
@@ -23,22 +30,24 @@ def make_sender(
     max_len: int,
     temperature: float | None,
     *,
+    cell: str = "lstm",
     embedding: str = "affine",
     first_input: str = "learned",
     init: str = "torch",
 ) -> Any:
     """Wrap an encoder in EGG's Gumbel sender or, with no `temperature`, in its REINFORCE sender.
 
-    The encoder gives the LSTM's first hidden state, or a pair of that and its first cell state.
+    The encoder gives the cell's first hidden state or, for an LSTM, a pair with its cell state.
     """
-    sizes, cell = (vocab_size, embed_dim, hidden_size, max_len), SenderCell(embed_dim, hidden_size)
+    sizes = vocab_size, embed_dim, hidden_size, max_len
+    own = _CELLS[cell](embed_dim, hidden_size)
     sender: Any
     if temperature is None:
         sender = core.RnnSenderReinforce(encoder, *sizes, cell="lstm")
-        sender.cells[0] = cell
+        sender.cells[0] = own
     else:
         sender = core.RnnSenderGS(encoder, *sizes, temperature, cell="lstm", straight_through=True)
-        sender.cell = cell
+        sender.cell = own
         if embedding == "linear":
             sender.embedding.bias = None
     encoder.register_forward_hook(_join_states)
@@ -49,7 +58,7 @@ def make_sender(
             sender.embedding.weight.normal_()
             sender.sos_embedding.zero_()
         elif init == "tuned":
-            start_with_long_memory(cell)
+            start_with_long_memory(own)
             sender.embedding.weight.normal_(std=0.1)
             sender.sos_embedding.normal_(std=0.1)
             # Messages must depend on the set from the first step, or the receiver ignores them.
@@ -79,6 +88,9 @@ class SenderCell(nn.LSTMCell):
         return hidden, (memory, lstm)
 
 
+_CELLS = {"lstm": SenderCell, "gru": nn.GRUCell, "rnn": nn.RNNCell}
+
+
 class Utterance(NamedTuple):
     """Messages without the end symbol that EGG's senders append."""
 
@@ -92,12 +104,17 @@ class Utterance(NamedTuple):
 
 def unwrapped(sender: nn.Module) -> Any:
     """Return the sender of EGG's that `sender` is, or that it wraps."""
-    for module in sender.modules():
-        if isinstance(module, core.RnnSenderGS | core.RnnSenderReinforce):
+    kinds = tuple(getattr(core, name) for name in _OUTPUT_LAYERS if hasattr(core, name))
+    for module in active(sender).modules():
+        if isinstance(module, kinds):
             return module
     raise InputError(
-        f"{type(sender).__name__} is no RnnSenderGS or RnnSenderReinforce, and wraps none"
+        f"{type(sender).__name__} is none of {', '.join(_OUTPUT_LAYERS)}, and wraps none"
     )
+
+
+def _output_layer(inner: nn.Module) -> Any:
+    return next(getattr(inner, name) for name in _OUTPUT_LAYERS.values() if hasattr(inner, name))
 
 
 def speak(
@@ -109,16 +126,16 @@ def speak(
     """
     inner, logits, sent = unwrapped(sender), [], []
 
-    def choose_from(layer: nn.Module, hidden: Any, output: Tensor) -> Tensor:
+    def choose_from(layer: Any, hidden: Any, output: Tensor) -> Tensor:
         # Sampling needs more digits than mixed precision has.
-        logits.append(output.to(inner.hidden_to_output.weight.dtype))
+        logits.append(output.to(layer.weight.dtype))
         if forced is not None:
             return _CERTAIN * one_hot(forced[:, len(logits) - 1], inner.vocab_size).to(logits[-1])
         # EGG's samplers would crash on NaN. This way it reaches the loss, and is reported there.
         return logits[-1].nan_to_num()
 
     with (
-        inner.hidden_to_output.register_forward_hook(choose_from),
+        _output_layer(inner).register_forward_hook(choose_from),
         inner.register_forward_hook(lambda module, inputs, output: sent.append(output)),
     ):
         sender(sender_input, aux_input)
@@ -130,6 +147,9 @@ def speak(
 
 def parameter_roles(sender: nn.Module) -> dict[Tensor, str]:
     """Say of each weight whether it belongs to the `encoder`, the `output` or the `generator`."""
-    inner = unwrapped(sender)
-    parts = {"generator": sender, "encoder": inner.agent, "output": inner.hidden_to_output}
-    return {weights: role for role, part in parts.items() for weights in part.parameters()}
+    roles: dict[Tensor, str] = {}
+    for member in members(sender):
+        inner = unwrapped(member)
+        parts = {"generator": member, "encoder": inner.agent, "output": _output_layer(inner)}
+        roles |= {weights: role for role, part in parts.items() for weights in part.parameters()}
+    return roles

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from egg_numerals.agents import senders
@@ -9,6 +10,7 @@ from egg_numerals.agents.channel import spoken
 from egg_numerals.agents.encoders import AuxInput
 from egg_numerals.agents.game import Game
 from egg_numerals.agents.losses import token_loss
+from egg_numerals.agents.members import in_turn, members
 from egg_numerals.data import Batch, SetIndex
 from egg_numerals.engine import core
 
@@ -17,6 +19,7 @@ class SupervisedSender(nn.Module):
     """A sender learns to say each label.
 
     In training it is `fed` the `target` symbols or, as the author has it, its `own` samples.
+    For a population, a label holds one message for each sender, end to end.
     """
 
     def __init__(self, sender: Any, variable_length: bool, fed: str = "target") -> None:
@@ -33,12 +36,17 @@ class SupervisedSender(nn.Module):
         receiver_input: None = None,
         aux_input: AuxInput = None,
     ) -> tuple[Tensor, core.Interaction]:
-        forced = labels if self.fed == "target" else None
-        log_probs = senders.speak(self.sender, sender_input, aux_input, forced).log_probs
-        loss, measures = token_loss(log_probs, labels, spoken(labels, self.variable_length))
-        aux = {**measures, "task_loss": loss.detach()}
+        lessons, judged = labels.chunk(len(members(self.sender)), dim=1), []
+        for index in in_turn(self.sender):
+            message = lessons[index]
+            forced = message if self.fed == "target" else None
+            log_probs = senders.speak(self.sender, sender_input, aux_input, forced).log_probs
+            loss, measures = token_loss(log_probs, message, spoken(message, self.variable_length))
+            judged.append({**measures, "task_loss": loss})
+        means = {name: torch.stack([own[name] for own in judged]).mean(dim=0) for name in judged[0]}
+        aux = {name: values.detach() for name, values in means.items()}
         logs = core.Interaction(sender_input, None, labels, aux_input, None, None, None, aux)
-        return loss.mean(), logs
+        return means["task_loss"].mean(), logs
 
 
 class LookupSender(nn.Module):

@@ -13,6 +13,7 @@ from egg_numerals.errors import exit_on_failure
 # Name: (module, help). Only the chosen module is imported, since some need torch.
 COMMANDS = {
     "analyze": ("egg_numerals.cli.analyze", "measure a language: a run, a table or an Interaction"),
+    "probe": ("egg_numerals.cli.probe", "question a run's receiver, or let runs play each other"),
     "learnability": ("egg_numerals.cli.learnability", "teach languages to fresh agents"),
     "study": ("egg_numerals.cli.study", "run a grid over several seeds, or summarise its results"),
     "report": ("egg_numerals.cli.report", "make a page and figures for a run or a study"),

@@ -40,13 +40,15 @@ def _lengths(
     warmup_steps: float | None,
     learn_steps: float | None,
 ) -> Settings:
-    """Make an epoch about one pass over the training meanings, and turn steps into epochs."""
+    """Make an epoch about one pass over the training meanings, and turn steps into epochs.
+
+    Each pair of a population gets that pass, and those steps.
+    """
     shortest, longest = epoch_bounds
     one_pass = min(max(ceil(n_train / options.batch_size), shortest), longest)
-    n_batches = (
-        options.batches_per_epoch or ceil(one_pass / options.update_freq) * options.update_freq
-    )
-    steps_per_epoch = n_batches / options.update_freq
+    whole_steps = ceil(one_pass / options.update_freq) * options.update_freq
+    n_batches = options.batches_per_epoch or whole_steps * options.population
+    steps_per_epoch = n_batches / options.update_freq / options.population
     lesson_steps = Schedule.of(options).lesson_batches(n_train)
     lengths = {
         "n_epochs": steps and ceil(steps / steps_per_epoch),

@@ -31,6 +31,21 @@ def check_possible(options: Options, game_faults: Callable[[], Faults]) -> None:
         "--n_generations needs a language to pass on, and --estimator none has no messages": (
             o.n_generations > 1 and not o.has_channel
         ),
+        "--population needs senders, and --estimator none has no messages": (
+            o.population > 1 and not o.has_channel
+        ),
+        "--cell transformer has no Gumbel form: give --estimator reinforce or scst": (
+            o.cell == "transformer" and o.estimator == "gumbel"
+        ),
+        f"--decoder_cell_state reader needs an LSTM's cell state, and --cell {o.cell} has none": (
+            o.decoder_cell_state == "reader" and not o.has_cell_state
+        ),
+        "--graded_loss changes the game's own loss, which --loss replaces: choose one": (
+            o.graded_loss and bool(o.loss)
+        ),
+        "--grow_from starts a new run, and --load_from_checkpoint goes on with one: choose one": (
+            bool(o.grow_from and o.load_from_checkpoint)
+        ),
         "--fp16 and --bf16 are two kinds of mixed precision: choose one": o.fp16 and o.bf16,
         **too_many_objects(o, MAX_PICTURED_OBJECTS, "--representation image", sees == "image"),
         **too_many_objects(o, MAX_ONE_HOT, "--representation linear", sees == "linear"),

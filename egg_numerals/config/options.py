@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from egg_numerals.meanings import PRIORS, SPLITS, MeaningSpace, Split, carry_over, split_space
 
-MAX_LEN, MAX_VOCAB_SIZE = 200, 10_000
+MAX_LEN, MAX_VOCAB_SIZE, MAX_POPULATION = 200, 10_000, 32
 BUILT_IN_HEADS = ("sequence", "count")
 
 
@@ -22,14 +22,19 @@ class Condition(NamedTuple):
 
 _SELECT = Condition("Set-Select")
 _RECONSTRUCT = Condition("Set-Reconstruct")
+_OUR_GAMES = Condition("Set-Select and Set-Reconstruct")
 _DECODER = Condition("Set-Reconstruct with --head sequence")
 _CHANNEL = Condition("an --estimator other than none", lambda o: o.has_channel)
 _GUMBEL = Condition("--estimator gumbel", lambda o: o.estimator == "gumbel")
 _SCORE = Condition("--estimator reinforce or scst", lambda o: o.estimator in ("reinforce", "scst"))
 _HANDS_ON = Condition(
-    "a sender with --representation set",
-    lambda o: o.has_channel and o.representation == "set" and not o.encoder,
+    "an LSTM sender with --representation set",
+    lambda o: o.has_channel and o.cell == "lstm" and o.representation == "set" and not o.encoder,
 )
+_RECURRENT = Condition(
+    "a channel with a recurrent --cell", lambda o: o.has_channel and o.cell != "transformer"
+)
+_POPULATION = Condition("--population above 1", lambda o: o.population > 1)
 _OUR_ENCODERS = Condition("runs without --encoder", lambda o: not o.encoder)
 _IMAGE = Condition("--representation image", lambda o: o.representation == "image")
 _VARIABLE = Condition("--variable_length", lambda o: o.variable_length)
@@ -113,6 +118,9 @@ class Options:
     length_cost: float = option(
         0.0, "loss per symbol sent, phased in by half-time", needs=_VARIABLE
     )
+    noise: float = option(
+        0.0, "chance that a symbol is redrawn on the way", within=(0, 1), needs=_CHANNEL
+    )
     temperature: float = option(
         2.0, "of the Gumbel-softmax", within=(_TINY, inf), needs=_GUMBEL, automatic=True
     )
@@ -121,7 +129,7 @@ class Options:
     )
     diversity_bonus: float = option(
         0.0,
-        "reward for different sets whose messages agree so far going on differently",
+        "reward for sets that share a message turning to rarer symbols",
         needs=_CHANNEL,
         automatic=True,
     )
@@ -156,9 +164,24 @@ class Options:
         code=True,
     )
     decoder_input: str = _choice("target own", "what the decoder is fed in training", _DECODER)
+    graded_loss: bool = option(
+        False, "let a wrong count cost in proportion to its relative error", needs=_OUR_GAMES
+    )
 
     preset: str = option(
         "tuned", "thesis gives the author's sizes and settings", choices=("tuned", "thesis")
+    )
+    cell: str = option(
+        "lstm",
+        "what writes the message, and what reads it",
+        choices=("lstm", "gru", "rnn", "transformer"),
+        needs=_CHANNEL,
+    )
+    population: int = option(
+        1, "senders, and as many receivers, paired at random", within=(1, MAX_POPULATION)
+    )
+    partitioned: bool = option(
+        False, "let each receiver learn only from its own sender", needs=_POPULATION
     )
     hidden_size: int = option(64, "size of each LSTM", within=(2, 4096), automatic=True)
     embed_dim: int = option(16, "size of each embedding", within=(1, 4096), automatic=True)
@@ -167,14 +190,16 @@ class Options:
     sender_cell_state: str = _choice(
         "zero encoder", "where the cell state of the sender's LSTM comes from", _HANDS_ON
     )
-    sender_first_input: str = _choice("fixed learned", "first input of the sender's LSTM", _CHANNEL)
+    sender_first_input: str = _choice(
+        "fixed learned", "first input of the sender's LSTM", _RECURRENT
+    )
     sender_embedding: str = _choice(
         "affine linear", "the sender embeds its symbols with a bias, or without", _GUMBEL
     )
     reader_first_state: str = _choice(
-        "zero learned", "first state of the LSTM that reads the message", _CHANNEL
+        "zero learned", "first state of the LSTM that reads the message", _RECURRENT
     )
-    reader_activation: str = _choice("none relu", "on the receiver's symbol embeddings", _CHANNEL)
+    reader_activation: str = _choice("none relu", "on the receiver's symbol embeddings", _RECURRENT)
     decoder_cell_state: str = _choice(
         "linear reader zero",
         "the decoder's first cell state: a linear map of what was heard, the reader's, or zero",
@@ -195,7 +220,7 @@ class Options:
         0, "decides the weights and every draw", within=_SEEDS, automatic=True
     )
     n_epochs: int = option(1, "epochs of play, per generation", within=(1, inf), automatic=True)
-    batches_per_epoch: int = option(0, "length of an epoch", within=(1, 10_000), automatic=True)
+    batches_per_epoch: int = option(0, "length of an epoch", within=(1, 20_000), automatic=True)
     batch_size: int = option(128, "rounds per batch", within=(1, 16_384), automatic=True)
     update_freq: int = option(1, "batches per weight update", within=(1, 10_000))
     validation_freq: int = option(1, "epochs between validations; 0 for none")
@@ -244,7 +269,10 @@ class Options:
     fp16: bool = option(False, "train in mixed precision, on CUDA")
     bf16: bool = option(False, "train in bfloat16, which is faster where the processor has it")
     load_from_checkpoint: str = option("", "go on from this checkpoint file or run folder")
-    # Set by --load_from_checkpoint: the splits that these agents were trained under before.
+    grow_from: str = option(
+        "", "start from the weights of this run, which may have a smaller space or the other game"
+    )
+    # Set by those two: the splits that these agents were trained under before.
     earlier_splits: tuple[str, ...] = option((), SUPPRESS)
 
     encoder: str = option(
@@ -336,6 +364,11 @@ class Options:
     @property
     def has_channel(self) -> bool:
         return self.estimator != "none"
+
+    @property
+    def has_cell_state(self) -> bool:
+        """Whether what the head hears comes from an LSTM, or with no channel from the encoder."""
+        return self.cell == "lstm" or not self.has_channel
 
     @property
     def n_possible_messages(self) -> int:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from egg_numerals import GameDefinition, Run, agents, data, run_command
 from egg_numerals.config import limits, presets
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from torch import Tensor, nn
 
 MAX_SEQUENCE = 1000
@@ -49,9 +50,11 @@ class SetReconstruct(GameDefinition):
 
     def loss(self) -> agents.Loss:
         o = self.options
-        if o.head == "sequence":
-            return agents.sequence_loss
-        return agents.reconstruct_loss(o.n_kinds, o.max_count)
+        is_sequence = o.head == "sequence"
+        loss = (
+            agents.sequence_loss if is_sequence else agents.reconstruct_loss(o.n_kinds, o.max_count)
+        )
+        return agents.graded(loss, agents.reconstruct_costs) if o.graded_loss else loss
 
     def rounds(self, pool: Tensor, is_training: bool) -> data.Collate:
         o = self.options
@@ -60,6 +63,18 @@ class SetReconstruct(GameDefinition):
         return data.ReconstructRounds(
             self._max_objects, is_training and o.decoder_input == "target"
         )
+
+    def score(self, game: agents.Game, meanings: Tensor) -> dict[str, NDArray]:
+        o = self.options
+        if o.has_own_head and o.loss:  # Then only that loss knows what the answers mean.
+            return super().score(game, meanings)
+
+        def errors(logs: Any) -> dict[str, Tensor]:
+            answers = agents.count_answered(logs.receiver_output, o.n_kinds)
+            return {"count_error": agents.count_error(answers, logs.sender_input)}
+
+        rounds = self.rounds(self.space, is_training=False)
+        return agents.play_rounds(game, meanings, rounds, errors)
 
     def guess(self, game: agents.SignallingGame, messages: Tensor) -> Tensor:
         return agents.count_answered(game.listen(messages, None, {}), self.options.n_kinds)
@@ -72,7 +87,7 @@ class SetReconstruct(GameDefinition):
 
     def task_flags(self) -> Sequence[str]:
         decoder = "decoder_input", "decoder_cell_state", "decoder_first_input", "spare_tokens"
-        return ("head", *decoder) if self.options.head == "sequence" else ("head",)
+        return "head", "graded_loss", *(decoder if self.options.head == "sequence" else ())
 
     def faults(self) -> limits.Faults:
         o, n_objects = self.options, self._max_objects

@@ -34,7 +34,8 @@ class SetSelect(GameDefinition):
         return agents.SelectHead(make_encoder(), o.hidden_size, o.norm == "layer", init=o.init)
 
     def loss(self) -> agents.Loss:
-        return agents.select_loss
+        loss = agents.select_loss
+        return agents.graded(loss, agents.select_costs) if self.options.graded_loss else loss
 
     def rounds(self, pool: Tensor, is_training: bool) -> data.Collate:
         o = self.options
@@ -46,8 +47,9 @@ class SetSelect(GameDefinition):
     def score(self, game: agents.Game, meanings: Tensor) -> dict[str, NDArray]:
         """Rank each target in the whole space, which gives both accuracies with no luck in them."""
         measures = {} if game.loss is agents.select_loss else super().score(game, meanings)
-        ranks = agents.ranks_among(game, meanings, self.space)
-        return measures | {"acc": self._chance(ranks), "acc_all": ranks == 0}
+        ranks, answers = agents.ranks_among(game, meanings, self.space)
+        errors = agents.count_error(answers, meanings).numpy()
+        return measures | {"acc": self._chance(ranks), "acc_all": ranks == 0, "count_error": errors}
 
     def max_scored(self, game: agents.Game) -> int:
         return min(MAX_SCORED, agents.max_ranked(game, len(self.space)))
@@ -70,7 +72,7 @@ class SetSelect(GameDefinition):
         return f"{self.options.n_distractors} distractors"
 
     def task_flags(self) -> Sequence[str]:
-        return "n_distractors", "train_distractors"
+        return "n_distractors", "train_distractors", "graded_loss"
 
     def faults(self) -> limits.Faults:
         o, n_train = self.options, len(self.options.rows.train)

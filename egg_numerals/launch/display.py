@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from rich.console import Console
@@ -10,7 +11,9 @@ from rich.table import Table
 
 from egg_numerals import engine
 from egg_numerals.config.options import Options
-from egg_numerals.reports.labels import result_rows
+from egg_numerals.meanings import kind_names
+from egg_numerals.metrics.numerals.wording import verdict
+from egg_numerals.reports.labels import held_out_sentence, result_rows
 from egg_numerals.results import Record, RunFolder, egg_mode
 from egg_numerals.training.coach import Coach, RunCallback
 
@@ -97,12 +100,24 @@ class Terminal(Display):
         self._bar.stop()
 
     def show_results(self, folder: RunFolder) -> None:
-        table = Table("measure", "value", title_justify="left")
+        summary, table = folder.summary(), Table("measure", "value", title_justify="left")
         table.columns[1].justify = "right"
-        for row in result_rows(folder.summary(), folder.config()["task"]):
-            table.add_row(row.words, row.text)
+        for row in result_rows(summary, folder.config()["task"]):
+            if row.is_main:
+                table.add_row(row.words, row.text)
         self._console.print(table)
-        self._console.print(f"The results are in {folder.path}", soft_wrap=True)
+        for line in (*_language_lines(summary), held_out_sentence(summary)):
+            self._console.print(line, soft_wrap=True)
+        self._console.print(f"The report is {folder.report_path}", soft_wrap=True)
+
+
+def _language_lines(summary: Record) -> Iterator[str]:
+    for example in summary.get("examples", ()):
+        counts, message = example["meaning"], " ".join(map(str, example["message"])) or "nothing"
+        meaning = " ".join(map("{}{}".format, counts, kind_names(len(counts))))
+        yield f"  For {meaning}, the sender says {message}"
+    if code := (numerals := summary.get("numerals", {})).get("code"):
+        yield verdict(code, numerals["base"])
 
 
 def choose_display() -> Display:

@@ -1,6 +1,6 @@
 """Training a run from start to finish."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import pairwise
@@ -15,6 +15,7 @@ from egg_numerals.config.flags import Flags
 from egg_numerals.errors import InputError
 from egg_numerals.launch.directory import RunPlan, plan_run
 from egg_numerals.launch.display import Display
+from egg_numerals.launch.growing import grown_game
 from egg_numerals.launch.recording import Recorder
 from egg_numerals.launch.snapshots import Snapshots
 from egg_numerals.launch.sources import code_in, generation_steps
@@ -23,8 +24,9 @@ from egg_numerals.launch.trained import Run, load_run
 from egg_numerals.launch.warm_start import warm_start
 from egg_numerals.reports.run_page import write_run_report
 from egg_numerals.results import Record, RunFolder
+from egg_numerals.training.accuracy import accuracy_ceiling
 from egg_numerals.training.coach import Coach
-from egg_numerals.training.evaluation import accuracy_ceiling, evaluate
+from egg_numerals.training.evaluation import evaluate, examples
 from egg_numerals.training.experiment import Experiment
 from egg_numerals.training.phase import CallbackFactory
 from egg_numerals.training.process import restoring_process, start_engine
@@ -95,36 +97,46 @@ def _train(
     make_callback = partial(_make_callback, experiment, folder, tensorboard)
     named = [partial(make_callback, call) for call in experiment.own.calls("callback")]
 
-    for generation, game in _generations(experiment, coach, [*named, *callbacks]):
+    def make_game() -> Game:
+        is_first = coach.progress.generation == 1 and not recorder.resumed
+        if options.grow_from and is_first:
+            return grown_game(experiment, display.note)
+        return experiment.make_game()
+
+    for generation, game in _generations(experiment, make_game, coach, [*named, *callbacks]):
         if generation == options.n_generations:
             coach.notify("on_training_end")
         coach.reseed("measure")
-        measures, language = evaluate(experiment, game)
+        measures, languages = evaluate(experiment, game)
         measures |= _measured_by_callbacks(coach.records, generation)
-        if language is not None and options.n_generations > 1:
-            folder.write_language(language, generation)
+        if options.n_generations > 1:
+            folder.write_languages(languages, generation)
         coach.record({"mode": "language", **measures})
 
     folder.write_records(coach.records)
-    if language is not None:
-        folder.write_language(language)
+    folder.write_languages(languages)
+    language = languages[0] if languages else None
     effort = {"steps": coach.progress.steps, "seconds": round(recorder.seconds, 2)}
     summary = {"engine": engine.NAME, **effort, **measures, "accuracy_ceiling": ceiling}
     summary["shortfall"] = shortfall(experiment, measures, language)
+    summary["examples"] = examples(language) if language else []
     write_run_report(folder, summary, language)
     folder.write_summary(summary)
 
 
 def _generations(
-    experiment: Experiment, coach: Coach, callbacks: Sequence[CallbackFactory]
+    experiment: Experiment,
+    make_game: Callable[[], Game],
+    coach: Coach,
+    callbacks: Sequence[CallbackFactory],
 ) -> Iterator[tuple[int, Game]]:
     phase, schedule = experiment.play_phase(callbacks), nil.Schedule.of(experiment.options)
     if experiment.options.is_control:
         epochs = _control_epochs(experiment, schedule)
-        games = nil.play_on(experiment.make_game, phase, epochs, coach)
+        games = nil.play_on(make_game, phase, epochs, coach)
     else:
         meanings = experiment.training_meanings
-        games = nil.iterate(experiment.make_game, meanings, phase, schedule, coach)
+        games = nil.iterate(make_game, meanings, phase, schedule, coach)
     return enumerate(games, start=coach.progress.generation)
 
 

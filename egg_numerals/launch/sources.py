@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from egg_numerals.config.definition import GameDefinition
 from egg_numerals.config.flags import Flags, checked, defining, fingerprint, flags_of
@@ -11,13 +11,20 @@ from egg_numerals.config.options import BUILT_IN_HEADS, Options
 from egg_numerals.errors import InputError
 from egg_numerals.results import RunFolder
 
-# What a checkpoint's weights, and its optimiser's state, were made for.
-_OF_THE_AGENTS = """
-    n_kinds max_count split split_seed representation constant_area estimator vocab_size max_len
-    variable_length head hidden_size embed_dim norm sender_cell_state sender_first_input
-    sender_embedding reader_first_state reader_activation decoder_cell_state decoder_first_input
-    spare_tokens optimizer head_rate
+if TYPE_CHECKING:
+    from egg_numerals.training.checkpoints import Checkpoint
+
+# What a checkpoint's weights were made for. A pair that grows keeps the first, and may change the
+# second. The last two belong to one game, and to one optimiser.
+_FIXED = """
+    representation estimator vocab_size cell population hidden_size embed_dim norm
+    sender_cell_state sender_first_input sender_embedding reader_first_state reader_activation
 """.split()  # noqa: SIM905
+_FREE = "n_kinds max_count split split_seed constant_area max_len variable_length".split()  # noqa: SIM905
+_OF_THE_HEAD = "head", "decoder_cell_state", "decoder_first_input", "spare_tokens"
+_OF_THE_OPTIMIZER = "optimizer", "head_rate"
+
+STARTING_FLAGS = "load_from_checkpoint", "grow_from"
 
 
 def stored_options(folder: RunFolder, kind: type[Options] = Options) -> Options:
@@ -43,7 +50,7 @@ def inheritable(options: Options, but: Collection[str] = ()) -> dict[str, Any]:
 
 def inherited(game: type[GameDefinition], given: Flags) -> dict[str, Any]:
     """Return the options that a new run takes from its sources, unless it is given others."""
-    return _from_chain(game, given) | _from_checkpoint(game, given)
+    return _from_chain(game, given) | _from_checkpoint(game, given) | _from_smaller(game, given)
 
 
 def digests(options: Options) -> dict[str, str]:
@@ -52,9 +59,9 @@ def digests(options: Options) -> dict[str, str]:
     if options.control_of and (chain := RunFolder(Path(options.control_of))).is_started:
         steps = generation_steps(chain)[: options.n_generations]
         found["control_of"] = fingerprint([steps, chain.config()["callbacks"]])
-    path = checkpoint_file(Path(options.load_from_checkpoint))
-    if options.load_from_checkpoint and path.is_file():
-        found["load_from_checkpoint"] = hashlib.sha256(path.read_bytes()).hexdigest()[:10]
+    for name in STARTING_FLAGS:
+        if (path := checkpoint_file(Path(source := getattr(options, name)))).is_file() and source:
+            found[name] = hashlib.sha256(path.read_bytes()).hexdigest()[:10]
     return found
 
 
@@ -63,7 +70,7 @@ def check_unchanged(folder: RunFolder, options: Options) -> None:
     config, now = folder.config(), digests(options)
     changed = {name for name in now if config.get("sources", now).get(name, now[name]) != now[name]}
     if not folder.is_finished:  # It goes on from its own checkpoint.
-        changed.discard("load_from_checkpoint")
+        changed -= set(STARTING_FLAGS)
     if "control_of" in now:
         chain = stored_options(RunFolder(Path(options.control_of)), type(options))
         taken = inheritable(chain, but=[*config["given"], "load_from_checkpoint"])
@@ -82,6 +89,16 @@ def generation_steps(chain: RunFolder) -> list[int]:
 
 def checkpoint_file(path: Path) -> Path:
     return RunFolder(path).checkpoint_path if path.is_dir() else path
+
+
+def options_of(source: Path) -> tuple["Checkpoint", Flags]:
+    """Read a checkpoint, or a run folder's, with as many of its run's options as are known."""
+    from egg_numerals.training.checkpoints import Checkpoint  # Needs torch.
+
+    checkpoint = Checkpoint.load(checkpoint_file(source))
+    return checkpoint, RunFolder(source).config()[
+        "options"
+    ] if source.is_dir() else checkpoint.options
 
 
 def split_in_words(options: Flags) -> str:
@@ -103,17 +120,36 @@ def _from_chain(game: type[GameDefinition], given: Flags) -> dict[str, Any]:
 def _from_checkpoint(game: type[GameDefinition], given: Flags) -> dict[str, Any]:
     if not (source := given.get("load_from_checkpoint")):
         return {}
-    from egg_numerals.training.checkpoints import Checkpoint  # Needs torch.
-
-    checkpoint = Checkpoint.load(checkpoint_file(Path(source)))
-    then = checkpoint.options
-    if Path(source).is_dir():
-        then = RunFolder(Path(source)).config()["options"]
+    checkpoint, then = options_of(Path(source))
     _check_parts_given(then, given, ("encoder", "head"), f"--load_from_checkpoint {source}")
-    games_own = flags_of(game.options_type).keys() - flags_of().keys()
-    settings = _only(then, {*_OF_THE_AGENTS, *games_own} - code_in(then).keys())
+    settings = _of_the_agents(then, *_of_the_game(game), *_OF_THE_OPTIMIZER)
     if checkpoint.temperature is not None:
         settings["temperature"] = checkpoint.temperature
+    return settings
+
+
+def _from_smaller(game: type[GameDefinition], given: Flags) -> dict[str, Any]:
+    if not (source := given.get("grow_from")):
+        return {}
+    flag, then = f"--grow_from {source}", options_of(Path(source))[1]
+    if "game" not in then:
+        raise InputError(f"{flag} does not record its options: give the run's folder")
+    is_same_game = then["game"] == game.name
+    _check_parts_given(then, given, ("encoder", *["head"] * is_same_game), flag)
+    for name in (*_FIXED, "n_kinds", "max_count"):
+        old = then.get(name, flags_of()[name].default)
+        if name in given and (given[name] != old if name in _FIXED else given[name] < old):
+            raise InputError(f"{flag} has --{name} {old}, which cannot become {given[name]}")
+    return _of_the_agents(then, "preset", *(_of_the_game(game) if is_same_game else ()))
+
+
+def _of_the_game(game: type[GameDefinition]) -> set[str]:
+    return {*_OF_THE_HEAD, *flags_of(game.options_type).keys() - flags_of().keys()}
+
+
+def _of_the_agents(then: Flags, *also: str) -> dict[str, Any]:
+    """Take these options over, and remember the split, so that held-out meanings stay so."""
+    settings = _only(then, {*_FIXED, *_FREE, *also} - code_in(then).keys())
     if "split" in then:
         splits = *then.get("earlier_splits", ()), split_in_words(then)
         settings["earlier_splits"] = tuple(dict.fromkeys(splits))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -56,7 +56,7 @@ class Run(RunFolder):
             if name in code and not self.trust:
                 raise InputError(
                     f"the agents of {self.path} need its {name} {code[name]!r}, and importing that "
-                    "would run code: if you trust the folder, give trust=True"
+                    "would run code: if you trust the folder, give trust=True, or --trust"
                 )
         options = stored_options(self, find_game(stored["game"]).options_type)
         objects = dict(self.objects)
@@ -83,7 +83,7 @@ class Run(RunFolder):
         checkpoint.restore_agents(game)
         return game.eval()
 
-    def speak(self, meanings: Iterable) -> list[list[int]]:
+    def speak(self, meanings: Iterable, sender: int = 1) -> list[list[int]]:
         """Return the sender's greedy message for each meaning, which is a count for each kind."""
         import torch
 
@@ -94,11 +94,17 @@ class Run(RunFolder):
             raise InputError(f"a meaning is {options.n_kinds} counts, each 0 or more")
         if options.representation != "set" and counts.max() > options.max_count:
             raise InputError(f"these agents cannot see a count above {options.max_count}")
-        messages = agents.language_of(self.game, torch.from_numpy(counts)).messages
+        with self._as_member("sender", sender):
+            messages = agents.language_of(self.game, torch.from_numpy(counts)).messages
         return [[symbol for symbol in row if symbol != PAD] for row in messages.tolist()]
 
-    def listen(self, messages: Iterable) -> list[list[int]]:
-        """Return the receiver's best guess for each message, as a count for each kind."""
+    def listen(
+        self, messages: Iterable, receiver: int = 1, any_length: bool = False
+    ) -> list[list[int]]:
+        """Return the receiver's best guess for each message, as a count for each kind.
+
+        With `any_length`, it also reads messages that are all shorter than those it trained on.
+        """
         import torch
 
         options, symbols = self._options_with_channel(), _as_rows(messages, "messages")
@@ -114,12 +120,19 @@ class Run(RunFolder):
             )
             parts = symbols.reshape(-1, options.max_len)
             symbols = (parts * (parts > 0).cumprod(axis=1)).reshape(-1, width)
-        if symbols.shape[1] != width or (symbols == PAD).any():
+        fits = symbols.shape[1] == width or (any_length and 0 < symbols.shape[1] < width)
+        if not fits or (symbols == PAD).any():
             raise InputError(
                 f"the receiver hears {'up to ' * is_variable}{width} symbols at a time"
             )
-        with torch.no_grad():
+        with torch.no_grad(), self._as_member("receiver", receiver):
             return definition.guess(self.game, torch.from_numpy(symbols)).tolist()
+
+    def _as_member(self, role: str, number: int) -> AbstractContextManager:
+        """The members of a population are numbered from 1."""
+        if number not in range(1, (size := self.experiment.options.population) + 1):
+            raise InputError(f"{self.path} has no {role} {number}: its population is {size}")
+        return agents.choosing(getattr(self.game, role), number - 1)
 
     def _options_with_channel(self) -> Any:
         if not self.experiment.options.has_channel:

@@ -6,71 +6,72 @@ from dataclasses import replace
 import numpy as np
 
 from egg_numerals import agents, metrics
-from egg_numerals.agents.modes import in_mode
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language
 from egg_numerals.meanings import need
-from egg_numerals.metrics.generalisation import mean_by_count, saturation
+from egg_numerals.metrics.generalisation import saturation
 from egg_numerals.metrics.score import score_notes
-from egg_numerals.results import Record, as_plain, unused_name
+from egg_numerals.metrics.summary import summary_measures
+from egg_numerals.reports.words import MEASURES
+from egg_numerals.results import Record, as_plain, mean_of, unused_name
+from egg_numerals.training.accuracy import accuracies
 from egg_numerals.training.experiment import Experiment
 
 _BAND_EDGES = (0.2, 0.4, 0.6, 0.8)
-_BANDS = ("below 0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1.0")
+_BANDS = ("below 0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1.0", "undefined")
+_N_EXAMPLES = 5
 _N_DRAWN_LANGUAGES = 50
 _MAX_DRAWN_MEANINGS = 100
 # Records and summaries have these besides what is measured here.
-_RESERVED = (
-    "generation phase epoch steps mode engine seconds accuracy_ceiling callbacks run_dir shortfall"
-)
+_RESERVED = {
+    *"generation phase epoch mode engine callbacks run_dir shortfall examples".split(),  # noqa: SIM905
+    *(key.partition(".")[0] for key in MEASURES),
+}
 
 
-def evaluate(experiment: Experiment, game: agents.Game) -> tuple[Record, Language | None]:
-    """Return all measures of a pair, and its language if it has a channel."""
-    measures, options = accuracies(experiment, game), experiment.options
-    if not options.has_channel:
-        return measures | {"distinct_messages": None, "topsim": None}, None
+def evaluate(experiment: Experiment, game: agents.Game) -> tuple[Record, list[Language]]:
+    """Return all measures of the agents, and each sender's language.
+
+    The measures of a population's languages are means over its senders.
+    """
+    measures = accuracies(experiment, game)
+    if not experiment.options.has_channel:
+        return measures | {"distinct_messages": None, "topsim": None}, []
     splits = experiment.rows.names(experiment.space.size)
-    language = replace(agents.language_of(game, experiment.meanings), splits=splits)
-    measures |= _language_measures(experiment, language)
-    if options.n_generations > 1:
+    languages, by_sender = [], []
+    for _ in agents.in_turn(game.sender):
+        languages.append(replace(agents.language_of(game, experiment.meanings), splits=splits))
+        by_sender.append(_of_a_sender(experiment, game, languages[-1], taken=measures))
+    measures |= mean_of(by_sender)
+    if len(languages) > 1:
+        readings = [{key: own["numerals"][key] for key in ("code", "base")} for own in by_sender]
+        measures["numerals"] |= max(readings, key=readings.count)  # A mean base is no base.
+        measures["agreement"] = metrics.agreement(languages)
+    return measures, languages
+
+
+def examples(language: Language) -> list[Record]:
+    """Return the messages for the first few counts of the first kind, with one of each other."""
+    counts = language.meanings
+    shown = language.take(np.flatnonzero((counts[:, 1:] == 1).all(axis=1))[:_N_EXAMPLES])
+    rows = zip(shown.meanings.tolist(), shown.messages.tolist(), shown.lengths, strict=True)
+    return [{"meaning": own, "message": message[:length]} for own, message, length in rows]
+
+
+def _of_a_sender(
+    experiment: Experiment, game: agents.Game, language: Language, taken: Record
+) -> Record:
+    measures = _language_measures(experiment, language)
+    if experiment.options.n_generations > 1:
         measures |= language_probabilities(experiment, game, language)
     for call, metric in experiment.own.metrics():
         value = metric(deepcopy(language))  # It might change the arrays.
+        name = unused_name(call.name, {*taken, *measures, *_RESERVED})
         try:
-            measures[unused_name(call.name, {*measures, *_RESERVED.split()})] = as_plain(value)
+            measures[name] = as_plain(value)
         except InputError as error:
             raise call.error(str(error)) from None
-    return measures, language
-
-
-def accuracies(experiment: Experiment, game: agents.Game) -> Record:
-    """Score greedy play on the training and the test meanings."""
-    definition, options = experiment.definition, experiment.options
-    parts = {"train": experiment.rows.train, "test": experiment.rows.test}
-    scored = {n: experiment.sample(rows, definition.max_scored(game)) for n, rows in parts.items()}
-    with in_mode(game, training=False):
-        scores = definition.score(game, experiment.meanings[np.concatenate(list(scored.values()))])
-
-    measures: Record = {}
-    by_count = {}
-    n_train = len(scored["train"])
-    for part, span in {"train": slice(n_train), "test": slice(n_train, None)}.items():
-        counts, acc = experiment.space.counts[scored[part]], scores["acc"][span]
-        for name, values in scores.items():
-            measures[f"{part}_{name}"] = float(values[span].mean()) if len(counts) else None
-        if options.prior != "uniform" and len(counts):
-            measures[f"{part}_acc_by_need"] = float(need(counts, options.prior) @ acc)
-        by_count[part] = mean_by_count(counts, acc, options.max_count)
-    n_scored = {part: len(rows) for part, rows in scored.items()}
-    return {**measures, "n_scored": n_scored, "acc_by_count": by_count}
-
-
-def accuracy_ceiling(experiment: Experiment) -> float | None:
-    """The best mean accuracy over the space, where there are fewer messages than meanings."""
-    o = experiment.options
-    is_enough = o.n_possible_messages >= o.space.size or not o.has_channel
-    return None if is_enough else experiment.definition.best_accuracy(o.n_possible_messages)
+    return measures
 
 
 def _language_measures(experiment: Experiment, language: Language) -> Record:
@@ -78,11 +79,11 @@ def _language_measures(experiment: Experiment, language: Language) -> Record:
     notes = {f"topsim_{kind}": note for kind, note in score_notes(scores).items() if note}
     mean_length = need(language.meanings, experiment.options.prior) @ language.lengths
     return {
-        "distinct_messages": metrics.distinct_share(language),
         "mean_length": round(float(mean_length), 9),
         "saturation": saturation(language),
         "topsim": {name: score.value for name, score in scores.items()},
         **notes,
+        **summary_measures(language),
     }
 
 
@@ -90,16 +91,15 @@ def language_probabilities(experiment: Experiment, game: agents.Game, greedy: La
     """Figure 4.8: how the sender's probability is spread over languages of each topsim.
 
     Its probabilities of all languages sum to 1, so a band's share is the chance that a language
-    drawn from it falls there. Topsim is Hamming+edit, and an undefined one is in the lowest band.
+    drawn from it falls there. Topsim is Hamming+edit.
     """
     rows = experiment.sample(experiment.rows.train, _MAX_DRAWN_MEANINGS)
     meanings = experiment.meanings[rows].repeat(_N_DRAWN_LANGUAGES, 1)
     drawn = agents.language_of(game, meanings, sample=True).messages
-    topsims = [
-        metrics.topsim_score(experiment.space.counts[rows], messages).value or 0.0
-        for messages in np.split(drawn, _N_DRAWN_LANGUAGES)
-    ]
-    shares = np.bincount(np.digitize(topsims, _BAND_EDGES), minlength=len(_BANDS)) / len(topsims)
+    counts = experiment.space.counts[rows]
+    topsims = np.array([metrics.topsim(counts, own) for own in np.split(drawn, _N_DRAWN_LANGUAGES)])
+    bands = np.where(np.isnan(topsims), len(_BANDS) - 1, np.digitize(topsims, _BAND_EDGES))
+    shares = np.bincount(bands, minlength=len(_BANDS)) / len(topsims)
     return {
         "log_probability": agents.log_probability(game, greedy.take(experiment.rows.train)),
         "topsim_bands": dict(zip(_BANDS, shares.tolist(), strict=True)),

@@ -1,6 +1,6 @@
 """The agents and the data of a run, built from its options and its game's definition."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -69,10 +69,15 @@ class Experiment:
 
     def make_sender(self) -> Any:
         o = self.options
+        hands_on = o.has_cell_state and (o.sender_cell_state == "encoder" or bool(o.encoder))
+        encoder = self.make_encoder(cell_state=hands_on)
+        if o.cell == "transformer":
+            return agents.make_transformer_sender(encoder, o.vocab_size, o.hidden_size, o.max_len)
         return agents.make_sender(
-            self.make_encoder(cell_state=o.sender_cell_state == "encoder" or bool(o.encoder)),
+            encoder,
             *(o.vocab_size, o.embed_dim, o.hidden_size, o.max_len),
             o.temperature if o.estimator == "gumbel" else None,
+            cell=o.cell,
             embedding=o.sender_embedding,
             first_input=o.sender_first_input,
             init=o.init,
@@ -80,9 +85,13 @@ class Experiment:
 
     def make_receiver(self) -> Any:
         o = self.options
+        head, heard = self.make_head(), self.definition.n_messages * o.max_len
+        if o.cell == "transformer":
+            return agents.make_transformer_receiver(head, o.vocab_size, o.hidden_size, heard)
         return agents.make_receiver(
-            self.make_head(),
+            head,
             *(o.vocab_size, o.embed_dim, o.hidden_size),
+            cell=o.cell,
             first_state=o.reader_first_state,
             activation=o.reader_activation,
             init=o.init,
@@ -93,7 +102,8 @@ class Experiment:
         o, game = self.options, self.assemble()
         if self.own.are_in_play:
             examples = self.training_meanings[: min(3, o.batch_size)]
-            self.own.try_out(game, self.training_rounds(examples), self.definition)
+            for _ in zip(agents.in_turn(game.sender), agents.in_turn(game.receiver), strict=True):
+                self.own.try_out(game, self.training_rounds(examples), self.definition)
         return game
 
     def assemble(self) -> agents.Game:
@@ -103,15 +113,21 @@ class Experiment:
             encoder = self.make_encoder(cell_state=getattr(head, "takes_cell_state", False))
             return agents.DirectGame(encoder, head, self.make_loss())
         estimator = {"reinforce": agents.Reinforce, "scst": agents.SelfCritical}.get(o.estimator)
-        return agents.SignallingGame(
-            self.make_sender(),
-            self.make_receiver(),
+        of_many = agents.PartitionedGame if o.partitioned else agents.PopulationGame
+        return (agents.SignallingGame if o.population == 1 else of_many)(
+            self._each_of_a_role(self.make_sender),
+            self._each_of_a_role(self.make_receiver),
             self.make_loss(),
             estimator(normalise=o.score_weights == "scaled") if estimator else None,
             o.entropy_bonus,
             o.variable_length,
             diversity_bonus=o.diversity_bonus,
+            noise=o.noise,
         )
+
+    def _each_of_a_role(self, make: Callable[[], nn.Module]) -> Any:
+        size = self.options.population
+        return make() if size == 1 else agents.Population(make() for _ in range(size))
 
     def sample(self, rows: NDArray, at_most: int) -> NDArray:
         """Return `rows`, or a part of them that depends on nothing but the run's seed."""

@@ -13,15 +13,17 @@ def shortfall(experiment: Experiment, measures: Record, language: Language | Non
     o, n_train = experiment.options, len(experiment.rows.train)
     n_messages = o.n_possible_messages if o.has_channel else o.space.size
     best = experiment.definition.best_accuracy(n_messages) if n_messages < o.space.size else 1.0
-    if best is None:
+    if best is None or o.graded_loss:  # That loss does not ask for exact answers.
         return None
+    # Under noise the best code is unknown, but any code is safe while no symbol changes.
+    intact = (1 - o.noise * o.has_channel * (1 - 1 / o.vocab_size)) ** o.max_len
     # Under a prior, rare meanings are meant to be neglected.
     reached: list[tuple[float, float, str]] = [
-        (measures.get("train_acc_by_need") or measures["train_acc"], best, "")
+        (measures.get("train_acc_by_need") or measures["train_acc"], best * intact, "")
     ]
     if "train_acc_all" in measures and o.prior == "uniform":
         exact = min(1.0, n_messages / o.space.size)
-        reached.append((measures["train_acc_all"], exact, " against the whole space"))
+        reached.append((measures["train_acc_all"], exact * intact, " against the whole space"))
     accuracy, allowed, against = min(reached, key=lambda own: own[0] / own[1])
     if accuracy >= _ENOUGH * allowed:
         return None
@@ -38,6 +40,7 @@ def shortfall(experiment: Experiment, measures: Record, language: Language | Non
                 f"meanings: try more --n_epochs, {advice}."
             )
     return (
-        f"Training accuracy{against} is {accuracy:.1%}, where the channel allows {allowed:.1%}, so "
+        f"Training accuracy{against} is {accuracy:.1%}, where the channel allows "
+        f"{'at least ' * (intact < 1)}{allowed:.1%}, so "
         f"this language may show a failure of training. {cause}"
     )

@@ -49,6 +49,12 @@ def run_until_write(n_writes, path, **options):
         {**tiny.CHAIN, "transmission": "sample", "variable_length": True},
         {**tiny.CHAIN, "reset": "sender", "estimator": "scst"},
         {**tiny.CHAIN, "control": True, "lr_decay": 0.5},
+        {**tiny.CHAIN, "population": 2, "partitioned": True, "noise": 0.2, "n_generations": 2},
+        {"game": "set_reconstruct", "population": 3, "cell": "gru", "graded_loss": True},
+        pytest.param(
+            {**tiny.CHAIN, "cell": "transformer", "estimator": "scst", "n_generations": 2},
+            marks=pytest.mark.egg,
+        ),
     ],
     ids=lambda options: ",".join(map(str, options.values())),
 )

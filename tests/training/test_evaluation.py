@@ -12,7 +12,7 @@ from egg_numerals.games import set_reconstruct
 from egg_numerals.languages import Language
 from egg_numerals.launch.run import play
 from egg_numerals.metrics.generalisation import mean_by_count, saturation
-from egg_numerals.training import evaluation
+from egg_numerals.training import accuracy
 
 
 def test_select_accuracy_is_the_mean_over_every_choice_of_distractors():
@@ -24,7 +24,7 @@ def test_select_accuracy_is_the_mean_over_every_choice_of_distractors():
         for target in range(8)
         for others in combinations(set(range(8)) - {target}, 2)
     ]
-    measured = evaluation.accuracies(setup, game)
+    measured = accuracy.accuracies(setup, game)
     assert measured["train_acc"] == pytest.approx(np.mean(wins))
     assert measured["train_acc_all"] == (scores.argmax(dim=1) == torch.arange(8)).float().mean()
 
@@ -46,13 +46,13 @@ def test_ranks_are_right_across_blocks_of_the_space(monkeypatch):
 
 def test_an_untrained_receiver_is_at_chance_and_a_constant_one_below():
     setups = [tiny.experiment(n_kinds=3, random_seed=seed) for seed in range(10)]
-    accuracies = [evaluation.accuracies(setup, setup.make_game())["train_acc"] for setup in setups]
+    accuracies = [accuracy.accuracies(setup, setup.make_game())["train_acc"] for setup in setups]
     assert np.mean(accuracies) == pytest.approx(1 / 15, abs=0.02)
 
     setup = setups[0]
     constant = setup.make_game().eval()
     constant.head.encoder.embedding.weight.data.zero_()
-    assert evaluation.accuracies(setup, constant)["train_acc"] == 0
+    assert accuracy.accuracies(setup, constant)["train_acc"] == 0
     assert constant(*setup.evaluation_rounds(setup.meanings))[1].aux["acc"].sum() == 0
 
 
@@ -124,11 +124,11 @@ def test_a_small_channel_is_told_its_best_accuracy(tmp_path, capsys):
 
 def test_the_ceiling_counts_short_messages_and_distractors():
     variable = tiny.experiment("set_reconstruct", vocab_size=3, max_len=2, variable_length=True)
-    assert evaluation.accuracy_ceiling(variable) == pytest.approx((1 + 2 + 4) / 35)
+    assert accuracy.accuracy_ceiling(variable) == pytest.approx((1 + 2 + 4) / 35)
     # Two messages for three meanings: one meaning loses whenever its twin is the distractor.
     select = tiny.experiment(max_count=1, split="none", vocab_size=2, max_len=1, n_distractors=1)
-    assert evaluation.accuracy_ceiling(select) == pytest.approx((1 + 1 + 0.5) / 3)
-    assert evaluation.accuracy_ceiling(tiny.experiment()) is None
+    assert accuracy.accuracy_ceiling(select) == pytest.approx((1 + 1 + 0.5) / 3)
+    assert accuracy.accuracy_ceiling(tiny.experiment()) is None
 
 
 def test_under_a_prior_accuracy_is_also_weighted_by_need(tmp_path):

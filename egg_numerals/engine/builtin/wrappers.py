@@ -1,4 +1,4 @@
-"""Recurrent senders and a receiver, each wrapped around a user's core. Only LSTMs are offered."""
+"""Recurrent senders and a receiver, each wrapped around a user's core. They start as LSTMs."""
 
 from typing import Any, Literal
 
@@ -40,12 +40,15 @@ class _Sender(nn.Module):
 
     def _unroll(self, cell: nn.Module, x: Tensor, aux_input: Any) -> list[Tensor]:
         hidden = self.agent(x, aux_input)
-        state = hidden, torch.zeros_like(hidden)
+        memory = torch.zeros_like(hidden)
         previous = self.sos_embedding.repeat(len(hidden), 1)
         choices = []
         for _ in range(self.max_len):
-            state = cell(previous, state)
-            choices.append(self._choose(self.hidden_to_output(state[0])))
+            if isinstance(cell, nn.LSTMCell):
+                hidden, memory = cell(previous, (hidden, memory))
+            else:
+                hidden = cell(previous, hidden)
+            choices.append(self._choose(self.hidden_to_output(hidden)))
             previous = self.embedding(choices[-1][0])
         return [torch.stack(series, dim=1) for series in zip(*choices, strict=True)]
 
