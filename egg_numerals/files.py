@@ -2,8 +2,9 @@
 
 import csv
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from egg_numerals.errors import InputError
@@ -77,6 +78,12 @@ def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
         draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
         csv.writer(file, lineterminator="\n").writerows(map(inert, row) for row in rows)
+
+
+def write_records(path: Path, records: Sequence[Mapping], least: Iterable[str] = ()) -> None:
+    """Write a row for each record, with a column for each key and for the `least` ones."""
+    header = list(dict.fromkeys(chain(least, *records)))
+    write_csv(path, chain([header], (map(record.get, header) for record in records)))
 
 
 def inert(cell: object) -> object:

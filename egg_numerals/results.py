@@ -1,11 +1,12 @@
 """The run folder: its format, writing and reading. docs/run-format.md describes the files."""
 
 import json
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass
 from itertools import count
 from math import isfinite
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from egg_numerals.errors import InputError
@@ -22,6 +23,7 @@ FILES = (
     "language.csv",
     "metrics.jsonl",
     "report.html",
+    "senders",
     "summary.json",
 )
 
@@ -66,10 +68,10 @@ class RunFolder:
     def generation_path(self, generation: int) -> Path:
         return self.path / "generations" / f"{generation:04d}"
 
-    def language_path(self, generation: int | None = None) -> Path:
-        """Where the final language is, or that of one generation in a chain."""
+    def language_path(self, generation: int | None = None, sender: int = 1) -> Path:
+        """Where the final language is, or that of one generation, or of a population's sender."""
         folder = self.path if generation is None else self.generation_path(generation)
-        return folder / "language.csv"
+        return (folder if sender == 1 else folder / "senders" / f"{sender:02d}") / "language.csv"
 
     def config(self) -> Record:
         """Return the content of config.json, with all that an earlier format lacked filled in."""
@@ -98,17 +100,19 @@ class RunFolder:
         path = self.path / "summary.json"
         return _parse(path.read_bytes(), path, _SUMMARY)
 
-    def existing_language_path(self, generation: int | None = None) -> Path:
+    def existing_language_path(self, generation: int | None = None, sender: int = 1) -> Path:
         """Like `language_path`, with an error that says why a language is not there."""
-        is_silent = self.config()["options"].get("estimator") == "none"
-        path = self.language_path(generation)
+        options, path = self.config()["options"], self.language_path(generation, sender)
+        if not 1 <= sender <= (size := options.get("population", 1)):
+            raise InputError(f"{self.path} has no sender {sender}: its population is {size}")
         if not path.exists():
+            is_silent = options["estimator"] == "none"
             cause = "--estimator none sends no messages" if is_silent else "it has not got that far"
             raise InputError(f"{self.path} has no {path.relative_to(self.path)}: {cause}")
         return path
 
-    def language(self, generation: int | None = None) -> Language:
-        path = self.existing_language_path(generation)
+    def language(self, generation: int | None = None, sender: int = 1) -> Language:
+        path = self.existing_language_path(generation, sender)
         return self.whole(read_table(path), path)
 
     def whole(self, language: Language, path: Path) -> Language:
@@ -125,10 +129,12 @@ class RunFolder:
     def write_records(self, records: Iterable[Record]) -> None:
         write_text(self.path / "metrics.jsonl", "".join(map(_dump, records)))
 
-    def write_language(self, language: Language, generation: int | None = None) -> None:
-        path = self.language_path(generation)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_table(language, path)
+    def write_languages(self, languages: Iterable[Language], generation: int | None = None) -> None:
+        """Write the language of each sender."""
+        for sender, language in enumerate(languages, 1):
+            path = self.language_path(generation, sender)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_table(language, path)
 
     def write_summary(self, summary: Record) -> None:
         """Write this last: it marks the run as finished."""
@@ -163,6 +169,24 @@ def flatten(record: Record, prefix: str = "") -> Record:
         is_nested = isinstance(value, dict)
         flat |= flatten(value, f"{prefix}{name}.") if is_nested else {prefix + name: value}
     return flat
+
+
+def mean_of(values: Sequence[Any]) -> Any:
+    """Average like records, number by number. A number that any of them lacks is None.
+
+    Of anything that is no number, the commonest value stands for all.
+    """
+    first = values[0]
+    if all(value == first for value in values):
+        return first
+    if all(isinstance(value, dict) for value in values):
+        names = dict.fromkeys(name for value in values for name in value)
+        return {name: mean_of([value.get(name) for value in values]) for name in names}
+    if all(isinstance(value, list | tuple) and len(value) == len(first) for value in values):
+        return [mean_of(own) for own in zip(*values, strict=True)]
+    if any(isinstance(value, int | float) for value in values):
+        return fmean(values) if all(isinstance(value, int | float) for value in values) else None
+    return max(values, key=lambda value: (value is not None) * values.count(value))
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

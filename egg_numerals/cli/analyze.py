@@ -3,6 +3,8 @@
 import argparse
 import json
 import zipfile
+from dataclasses import replace
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -17,39 +19,94 @@ from egg_numerals.metrics.concepts import PROCEDURES
 from egg_numerals.metrics.correlation import CORRELATIONS
 from egg_numerals.metrics.distances import MEANING_DISTANCES, MESSAGE_DISTANCES
 from egg_numerals.metrics.numerals import DEFAULT_PRIOR
+from egg_numerals.metrics.segmentation import THRESHOLD
 from egg_numerals.metrics.significance import MAX_TESTED, PERMUTATIONS, check_test_size
-from egg_numerals.results import RunFolder
+from egg_numerals.reports.frontier import Frontiers
+from egg_numerals.reports.text import say
+from egg_numerals.results import RunFolder, unused_name
 
 _MAX_INTERACTION_BYTES = 4 * 10**9
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "source",
+        "sources",
+        nargs="+",
         type=Path,
-        help="a run folder, a table (CSV, JSON, .xlsx), an .npz file, or an Interaction",
+        metavar="SOURCE",
+        help="a run folder, a study, a table (CSV, JSON, .xlsx), an .npz file, or an Interaction",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object, not a table")
+    parser.add_argument(
+        "--frontier",
+        type=Path,
+        metavar="NAME",
+        help="plot communicative cost against the least possible, in NAME.pdf and NAME.png",
+    )
     _add_source_arguments(parser)
     _add_metric_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     check_test_size(args.permutations or 1, MAX_TESTED)
+    languages = _read_sources(args)
+    if args.frontier:
+        _plot_frontier(languages, args)
+    is_one = list(languages) == [str(args.sources[0])] and args.group_by is None
+    (_describe if is_one else _compare)(languages, args)
+
+
+def _read_sources(args: argparse.Namespace) -> dict[str, Language]:
     if args.group_by is not None:
-        _compare(_read_groups(args), args)
-    elif args.json:
-        _print_json(_report(read_language(args), args))
+        if len(args.sources) > 1:
+            raise InputError(f"--group_by parts one table, and {len(args.sources)} were given")
+        return _read_groups(args.sources[0], args)
+    paths: dict[str, Path] = {}
+    for source in args.sources:
+        is_study = source.is_dir() and not RunFolder(source).is_started
+        paths |= _runs_of(source, len(args.sources) > 1) if is_study else {str(source): source}
+    return {name: read_language(path, args) for name, path in paths.items()}
+
+
+def _runs_of(source: Path, is_one_of_several: bool) -> dict[str, Path]:
+    from egg_numerals.studies.folders import read_study
+
+    paths: dict[str, Path] = {}
+    for run in read_study(source).runs:
+        name = f"{source}: " * is_one_of_several + run.name
+        if not run.error and run.folder and run.folder.language_path().exists():
+            paths[unused_name(name, paths)] = run.folder.path
+        else:
+            say(f"note: {name} is left out: {run.error or 'it has no language'}")
+    if not paths:
+        raise InputError(f"no run in {source} has a language")
+    return paths
+
+
+def _describe(languages: dict[str, Language], args: argparse.Namespace) -> None:
+    (language,) = languages.values()
+    sections = [section(language, args) for section in SECTIONS]
+    if args.json:
+        _print_json(merged(sections))
     else:
-        language = read_language(args)
-        sections = [section(language, args) for section in SECTIONS]
         print("\n\n".join("\n".join(section.lines) for section in sections if section.lines))
+
+
+def _plot_frontier(languages: dict[str, Language], args: argparse.Namespace) -> None:
+    from egg_numerals.reports.figure_files import save_panels  # matplotlib is slow to load.
+
+    frontiers, path = Frontiers(args.prior), args.frontier
+    for name, language in languages.items():
+        frontiers.add(name, language)
+    save_panels(
+        frontiers.charts(), path.with_suffix("") if path.suffix in (".pdf", ".png") else path
+    )
 
 
 def _compare(languages: dict[str, Language], args: argparse.Namespace) -> None:
     if args.json:
         reports = {name: _report(language, args) for name, language in languages.items()}
-        _print_json({"group_by": args.group_by, "languages": reports})
+        _print_json({"group_by": args.group_by or "source", "languages": reports})
     else:
         print("\n".join(comparison(languages, args)))
 
@@ -62,19 +119,22 @@ def _print_json(report: dict[str, Any]) -> None:
     print(json.dumps(report, allow_nan=False))
 
 
-def read_language(args: argparse.Namespace) -> Language:
+def read_language(path: Path, args: argparse.Namespace) -> Language:
     """Read the source in whichever form it has."""
-    path = args.source
     if path.is_dir():
         table = RunFolder(path).existing_language_path()
-        return RunFolder(path).whole(read_table(table, **_table_options(table, args)), table)
+        language = RunFolder(path).whole(read_table(table, **_table_options(table, args)), table)
+        if (size := RunFolder(path).config()["options"].get("population", 1)) > 1:
+            note = f"This is the first of {size} senders. The others are in the run's senders/."
+            language = replace(language, notes=(*language.notes, note))
+        return language
     if path.is_file() and _is_saved_by_torch(path):
         return _read_interaction(path, args)
     return read_table(path, **_table_options(path, args))
 
 
-def _read_groups(args: argparse.Namespace) -> dict[str, Language]:
-    path = RunFolder(args.source).existing_language_path() if args.source.is_dir() else args.source
+def _read_groups(source: Path, args: argparse.Namespace) -> dict[str, Language]:
+    path = RunFolder(source).existing_language_path() if source.is_dir() else source
     if path.is_file() and _is_saved_by_torch(path):
         raise InputError(f"--group_by does not apply: {path} is not a table")
     return read_languages(path, args.group_by, **_table_options(path, args))
@@ -141,7 +201,7 @@ def _add_metric_arguments(parser: argparse.ArgumentParser) -> None:
         type=_whole_number,
         default=PERMUTATIONS,
         metavar="N",
-        help="for the topsim and concept tests; 0 skips them (default: %(default)s)",
+        help="for the tests of significance; 0 skips them (default: %(default)s)",
     )
     add(
         "--concept_test",
@@ -153,7 +213,14 @@ def _add_metric_arguments(parser: argparse.ArgumentParser) -> None:
         "--prior",
         choices=PRIORS,
         default=DEFAULT_PRIOR,
-        help="how often each count is needed, for the mean length (default: %(default)s)",
+        help="how often each count is needed, for costs and lengths (default: %(default)s)",
+    )
+    add(
+        "--threshold",
+        type=_bits,
+        default=THRESHOLD,
+        metavar="BITS",
+        help="the rise in branching entropy that begins a segment (default: %(default)s)",
     )
     add("--random_seed", type=_whole_number, default=0, metavar="N", help="default: %(default)s")
 
@@ -163,6 +230,13 @@ def _numbers(text: str) -> tuple[float, ...]:
         return tuple(map(float, text.split(",")))
     except ValueError:
         raise argparse.ArgumentTypeError(f"expected numbers and commas, got {text!r}") from None
+
+
+def _bits(text: str) -> float:
+    (bits, *others) = _numbers(text)
+    if others or not 0 <= bits < inf:
+        raise argparse.ArgumentTypeError(f"expected a number, 0 or more, got {text!r}")
+    return bits
 
 
 def _whole_number(text: str) -> int:

@@ -13,8 +13,9 @@ from egg_numerals.languages.formats import read_matrix
 from egg_numerals.languages.grouping import distinct_rows, row_ids
 from egg_numerals.metrics import Bleu, Score, Significance
 from egg_numerals.metrics.distances import Distance, NamedDistances
-from egg_numerals.metrics.numerals import economy, lexicon_size, read_numerals
+from egg_numerals.metrics.numerals import lexicon_size, read_numerals
 from egg_numerals.metrics.score import score_notes
+from egg_numerals.metrics.summary import numeral_costs
 
 _MAX_LISTED_KINDS = 12
 
@@ -95,13 +96,9 @@ def same_concepts(language: Language, args: Namespace) -> Analysis:
     tests = metrics.same_concept_tests(
         language, procedure=args.concept_test, permutations=args.permutations, seed=args.random_seed
     )
-    rows = [
-        [name, *_score_cells(Score(test.statistic, reason=test.reason)), *_p_cells(test)]
-        for name, test in tests.items()
-    ]
     return Analysis(
         {"same_concepts": {name: vars(test) for name, test in tests.items()}},
-        [f"Same numeric concepts ({args.concept_test} test)", *aligned(rows)],
+        [f"Same numeric concepts ({args.concept_test} test)", *aligned(_test_rows(tests))],
     )
 
 
@@ -114,11 +111,36 @@ def disentanglement(language: Language, args: Namespace) -> Analysis:
     return _listing("Disentanglement", metrics.disentanglement_scores(language))
 
 
+def reconstruction(language: Language, args: Namespace) -> Analysis:
+    title = "Tree reconstruction error (share of variance that is no sum of parts)"
+    return _listing(title, metrics.tre_scores(language))
+
+
+def segmentation(language: Language, args: Namespace) -> Analysis:
+    title = f"Segments (where the branching entropy rises by over {args.threshold:g} bits)"
+    return _listing(title, metrics.segmentation_scores(language, args.threshold))
+
+
+def cost(language: Language, args: Namespace) -> Analysis:
+    title = f"Communicative cost (bits, under {args.prior} need; a word is a distinct message)"
+    return _listing(title, metrics.cost_scores(language, args.prior))
+
+
+def abbreviation(language: Language, args: Namespace) -> Analysis:
+    if not args.permutations:
+        return Analysis({"abbreviation": {}}, [])
+    limits = {"permutations": args.permutations, "seed": args.random_seed}
+    by_need = metrics.abbreviation_test(language, args.prior, **limits)
+    tests = {"by_need": by_need, "by_rows": metrics.abbreviation_test(language, None, **limits)}
+    title = "Zipf's law of abbreviation (rho of frequency and length, which it expects below 0)"
+    data = {"abbreviation": {name: vars(test) for name, test in tests.items()}}
+    return Analysis(data, [title, *aligned(_test_rows(tests))])
+
+
 def numerals(language: Language, args: Namespace) -> Analysis:
     reading = read_numerals(language, args.random_seed)
-    size = lexicon_size(language)
-    length = economy(language, args.prior).mean_length if reading.code else None
-    costs = {"lexicon_size": size, "mean_length": length, "prior": args.prior}
+    costs = numeral_costs(language, reading, args.prior) | {"prior": args.prior}
+    size, length = costs["lexicon_size"], costs["mean_length"]
     sentences = reading.sentences()
     if length is not None:
         sentences.append(
@@ -134,6 +156,10 @@ SECTIONS: list[Callable[[Language, Namespace], Analysis]] = [
     same_concepts,
     information,
     disentanglement,
+    reconstruction,
+    segmentation,
+    cost,
+    abbreviation,
     numerals,
 ]
 
@@ -166,6 +192,13 @@ def _listing(title: str, scores: Mapping[str, Score]) -> Analysis:
     return Analysis(_values(scores) | score_notes(scores), [title, *aligned(rows)])
 
 
+def _test_rows(tests: Mapping[str, Significance]) -> list[list[str]]:
+    return [
+        [name, *_score_cells(Score(test.statistic, reason=test.reason)), *_p_cells(test)]
+        for name, test in tests.items()
+    ]
+
+
 def _values(scores: Mapping[str, Score]) -> dict[str, Any]:
     return {name: score.value for name, score in scores.items()}
 
@@ -173,6 +206,8 @@ def _values(scores: Mapping[str, Score]) -> dict[str, Any]:
 def _score_cells(score: Score) -> list[str]:
     if score.value is None:
         return [f"undefined: {score.reason}"]
+    if isinstance(score.value, int):
+        return [f"{score.value: ,}"]
     if score.interval is None:
         return [f"{score.value: .4f}"]
     return [

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from egg_numerals.cli import table_flags
+from egg_numerals.cli.study import measure_names
 from egg_numerals.errors import InputError
 from egg_numerals.files import make_folder, refuse_foreign
 from egg_numerals.languages import Language, read_languages, read_table
@@ -17,6 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", type=Path, help="the folder of a run, a study, nest or nest_local")
     add("--out", type=Path, metavar="FOLDER", help="where the report goes (default: the source)")
+    add(
+        "--figures",
+        type=measure_names,
+        default=[],
+        metavar="NAMES",
+        help="the measures that a study's page leads with, such as test_acc,posdis",
+    )
     add("--no_figures", action="store_true", help="write the page, and no PNG or PDF files")
     add = parser.add_argument_group(
         "other languages, to compare lexicon size and length"
@@ -38,9 +46,11 @@ def run(args: argparse.Namespace) -> None:
         refuse_foreign(path.parent, [f"{FIGURES}/*"], lambda _: path.exists())
     beside, folder = _beside(args), RunFolder(args.source)
     if folder.is_started:
+        if args.figures:
+            raise InputError(f"--figures is for a study, and {args.source} is one run")
         page = run_page(folder, folder.summary() if folder.is_finished else {}, beside=beside)
     else:
-        page = study_page(read_study(args.source), beside)
+        page = study_page(read_study(args.source), beside, args.figures)
     if beside and "economy" not in page.figures():
         raise InputError(f"--beside has nothing to stand beside: {args.source} holds no language")
     make_folder(path.parent)
@@ -54,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _beside(args: argparse.Namespace) -> dict[str, Language]:
-    from egg_numerals.metrics.numerals.rows import are_counts
+    from egg_numerals.metrics.needs import are_counts
 
     given = table_flags.given(args, ("group_by", *table_flags.TABLE_OPTIONS))
     if args.beside is None:

@@ -8,6 +8,7 @@ from egg_numerals.config.definition import GAMES
 from egg_numerals.errors import InputError, RunError
 from egg_numerals.files import make_folder
 from egg_numerals.reports.text import say
+from egg_numerals.reports.words import MEASURES
 from egg_numerals.studies.grids import DEFAULT_SEEDS, read_grid
 
 if TYPE_CHECKING:
@@ -37,7 +38,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="send the runs to Slurm, with sbatch options such as partition=cpu time=60 mem=4G",
     )
     add("--dry_run", action="store_true", default=None, help="check the grid and list its runs")
-    add("--figures", metavar="NAMES", help="the table's columns, such as test_acc,steps")
+    add(
+        "--figures",
+        type=measure_names,
+        default=[],
+        metavar="NAMES",
+        help="the measures to tabulate, compare and draw, such as test_acc,posdis",
+    )
+    add(
+        "--compare",
+        type=measure_names,
+        action="extend",
+        default=[],
+        metavar="AXIS",
+        help="test the differences between the values of this flag of the grid",
+    )
     add(
         "--format",
         choices=("text", "markdown", "latex"),
@@ -53,26 +68,36 @@ def run(args: argparse.Namespace) -> None:
         _run_grid(args)
 
 
+def measure_names(text: str) -> list[str]:
+    """Commas or spaces part the names, though one of ours may hold a space."""
+    parts = (part.strip() for part in text.split(","))
+    return [name for part in parts for name in ([part] if part in MEASURES else part.split())]
+
+
 def _summarise_folder(args: argparse.Namespace) -> None:
+    from egg_numerals.studies import outputs
     from egg_numerals.studies.folders import read_study
-    from egg_numerals.studies.summary import check_replaceable
 
     if given := [name for name in _RUNNING_OPTIONS if getattr(args, name) is not None]:
         raise InputError(f"--{given[0]} needs a grid, and {args.source} is a folder")
     folder = args.out or args.source
-    check_replaceable(folder)
-    _summarise(read_study(args.source), folder, args)
+    outputs.check_replaceable(folder)
+    study = read_study(args.source)
+    make_folder(folder)
+    outputs.write_tidy_tables(study, folder)
+    _summarise(study, folder, args)
 
 
 def _run_grid(args: argparse.Namespace) -> None:
+    from egg_numerals.studies import outputs
     from egg_numerals.studies.plan import plan_runs
     from egg_numerals.studies.runner import run_study
     from egg_numerals.studies.slurm import Slurm
-    from egg_numerals.studies.summary import check_replaceable
 
     cells = read_grid(args.source, args.game, args.seeds)
     folder = args.out or Path("runs") / f"{cells[0].game}-{args.source.stem}"
-    check_replaceable(folder)
+    outputs.check_replaceable(folder)
+    outputs.check_names(cells, args.figures, args.compare)
     if args.dry_run:
         for planned in plan_runs(cells, folder).runs:
             print("finished" if planned.folder.is_finished else "to run  ", planned.folder.path)
@@ -82,14 +107,25 @@ def _run_grid(args: argparse.Namespace) -> None:
 
 
 def _summarise(study: "Study", folder: Path, args: argparse.Namespace) -> None:
-    from egg_numerals.studies.summary import mean_table, write_results
+    from egg_numerals.studies import outputs
+    from egg_numerals.studies.comparison import compare, comparison_table
+    from egg_numerals.studies.summary import chosen_measures, mean_table
 
-    make_folder(folder)
-    write_results(study, folder / "results.csv")
-    table = mean_table(study, args.figures.replace(",", " ").split() if args.figures else ())
-    table.save(folder / "table")
-    print(getattr(table, args.format)(), end="", flush=True)
-    say(f"wrote results.csv, table.md and table.tex in {folder}")
+    measures, in_words = chosen_measures(study, args.figures), args.format == "latex"
+    contrasts = compare(study, args.compare, measures) if args.compare else []
+    outputs.write_means(study, folder, measures)
+    tables, written = (
+        [mean_table(study, measures, in_words)],
+        ["results.csv", "curves.csv", "table.*"],
+    )
+    if contrasts:
+        outputs.write_comparison(contrasts, folder)
+        tables.append(comparison_table(contrasts, in_words))
+        written.append("comparison.*")
+    print("\n".join(getattr(table, args.format)() for table in tables), end="", flush=True)
+    if outputs.write_figures(study, folder, measures, args.compare or study.axes):
+        written.append(f"{outputs.FIGURES}/")
+    say(f"wrote {', '.join(written)} in {folder}")
     for failed in study.failed[:_MAX_LISTED_FAILURES]:
         say(f"{failed.name}: {failed.error}")
     if study.failed:

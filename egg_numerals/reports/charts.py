@@ -14,6 +14,7 @@ DASHES: Sequence[tuple[float, ...]] = ((), (4, 2), (1, 1.5), (6, 1.5, 1, 1.5))
 MAX_MARKED_POINTS = 20
 _LEGEND_CHARACTERS = 72
 
+Style = Literal["line", "dashed", "points", "seeds", "means", "joined means"]
 Values = ArrayLike | Sequence[float | None]
 
 
@@ -22,7 +23,8 @@ class Series:
     """Finished estimates: `mean` at each `x`, within `low` to `high`. None or NaN leaves a gap.
 
     As `points` they are not joined, and may have `sizes` (areas, from 0 to 1) and `labels`.
-    A series with no name stays out of the legend.
+    `seeds` are smaller points, and `means` are markers with error bars. A series with no
+    name stays out of the legend.
     """
 
     name: str
@@ -30,7 +32,7 @@ class Series:
     mean: Values
     low: Values | None = None
     high: Values | None = None
-    style: Literal["line", "dashed", "points"] = "line"
+    style: Style = "line"
     colour: str | None = None
     sizes: ArrayLike | None = None
     labels: Sequence[str] = ()
@@ -67,6 +69,8 @@ class Chart:
     y_label: str
     title: str = ""
     y_limits: tuple[float, float] | None = None
+    log_x: bool = False
+    x_ticks: Sequence[str] = ()  # For categories, which stand at 0, 1, 2 and so on.
 
     def pens(self) -> list[tuple[Series, str, tuple[float, ...]]]:
         """Give each series its colour and its dashes."""
@@ -85,6 +89,12 @@ class Chart:
             if not np.isnan(series.arrays()[1]).all()
         ]
         return replace(self, series=kept)
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether all its values are the same, so that it has nothing to show."""
+        values = np.concatenate([[], *(series.arrays()[1] for series in self.series)])
+        return len(np.unique(values[~np.isnan(values)])) < 2
 
     @property
     def legend_columns(self) -> int:

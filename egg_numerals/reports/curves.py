@@ -15,15 +15,16 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
 from egg_numerals.files import replacing
-from egg_numerals.reports.charts import Chart, Series
+from egg_numerals.reports.charts import COLOURS, Chart, Series
 from egg_numerals.reports.text import printable
 
 _PANEL_INCHES = 4.2, 3.0
 _LEGEND_LINE_INCHES = 0.18
-_TITLE_CHARACTERS, _NAME_CHARACTERS = 46, 56
+_TITLE_CHARACTERS, _NAME_CHARACTERS, _TICK_CHARACTERS, _LABEL_CHARACTERS = 46, 56, 52, 36
+_MARKERS = "osD^vPX*"
 _STYLE: Any = {
     "text.parse_math": False,  # A $ in a user's label is a dollar sign.
     "pdf.fonttype": 42,  # Journals refuse the default, Type 3.
@@ -97,16 +98,25 @@ def draw(axes: Axes, chart: Chart) -> None:
     """Draw a chart on the axes of a `paper_figure`."""
     handles = [_draw_series(axes, *pen, chart.band_opacity) for pen in chart.pens()]
     axes.set_title(_wrapped(chart.title, _TITLE_CHARACTERS), y=1)
-    axes.set(xlabel=printable(chart.x_label), ylabel=printable(chart.y_label))
+    axes.set(xlabel=printable(chart.x_label), ylabel=_wrapped(chart.y_label, _LABEL_CHARACTERS))
     axes.grid()
     axes.tick_params(length=0)
     if chart.y_limits:
         low, high = chart.y_limits
         axes.set_ylim(low - 0.03 * (high - low), high + 0.03 * (high - low))
-    steps = [1, 2, 5, 10]
-    axes.xaxis.set_major_locator(
-        MaxNLocator(7, steps=steps, integer=chart.has_whole_x, min_n_ticks=1)
-    )
+    if chart.x_ticks:
+        width = max(_TICK_CHARACTERS // len(chart.x_ticks), 6)
+        axes.set_xticks(range(len(chart.x_ticks)), [_wrapped(own, width) for own in chart.x_ticks])
+        axes.set_xlim(-0.5, len(chart.x_ticks) - 0.5)
+        axes.grid(False, axis="x")
+    elif chart.log_x:
+        axes.set_xscale("log")
+        axes.xaxis.set(
+            major_formatter=StrMethodFormatter("{x:,.10g}"), minor_formatter=NullFormatter()
+        )
+    else:
+        ticks = MaxNLocator(7, steps=[1, 2, 5, 10], integer=chart.has_whole_x, min_n_ticks=1)
+        axes.xaxis.set_major_locator(ticks)
     if names := _names(chart):
         named = [handle for handle, s in zip(handles, chart.series, strict=True) if s.name]
         below: Any = {"loc": "upper center", "bbox_to_anchor": (0.46, -0.17)}
@@ -115,6 +125,14 @@ def draw(axes: Axes, chart: Chart) -> None:
 
 def _draw_series(axes: Axes, series: Series, colour: str, dashes: tuple, opacity: float) -> Any:
     x, mean, low, high = series.arrays()
+    if series.style == "seeds":
+        return axes.scatter(x, mean, 8, color=colour, alpha=0.55, linewidths=0)
+    if series.style in ("means", "joined means"):
+        # A marker for each colour, so that the groups can be told apart in grey.
+        marker = _MARKERS[COLOURS.index(colour)] if colour in COLOURS else "o"
+        axes.vlines(x, low, high, color=colour, linewidth=1.3)
+        pen = marker + "-" * (series.style == "joined means")
+        return axes.plot(x, mean, pen, color=colour, markersize=5, linewidth=0.7)[0]
     if (bars := series.bars()).any():
         axes.vlines(x[bars], low[bars], high[bars], color=colour, linewidth=1, alpha=0.4)
     if series.style != "points":

@@ -1,14 +1,17 @@
 """A page's figures as PNG and PDF files."""
 
+import re
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib.collections import PatchCollection
 from matplotlib.patches import Rectangle
 
+from egg_numerals.reports.charts import Chart
 from egg_numerals.reports.curves import paper_figure, save_charts
 from egg_numerals.reports.message_grid import MessageGrid
-from egg_numerals.reports.page import Page
+from egg_numerals.reports.page import Figure, Page
 from egg_numerals.reports.text import printable
 
 MAX_PANELS = 8
@@ -18,14 +21,24 @@ _TILE_HEIGHT = 0.76
 
 
 def save_figures(page: Page, folder: Path) -> None:
-    """Save each figure under its name. One with many panels goes on in `name_2`, and so on."""
     for name, figure in page.figures().items():
-        if isinstance(figure, MessageGrid):
-            save_grid(figure, folder / name)
-            continue
-        for sheet, start in enumerate(range(0, len(figure), MAX_PANELS), 1):
-            stem = folder / (name if sheet == 1 else f"{name}_{sheet}")
-            save_charts(figure[start : start + MAX_PANELS], stem)
+        save_figure(name, figure, folder)
+
+
+def save_figure(name: str, figure: Figure, folder: Path) -> None:
+    """Save a figure under its name, which may hold anything that a user called a measure."""
+    stem = folder / re.sub(r"[^\w.+-]", "_", name)
+    if isinstance(figure, MessageGrid):
+        save_grid(figure, stem)
+    else:
+        save_panels(figure, stem)
+
+
+def save_panels(charts: Sequence[Chart], stem: Path) -> None:
+    """Save charts as one figure. One with many panels goes on in `stem`_2, and so on."""
+    for sheet, start in enumerate(range(0, len(charts), MAX_PANELS), 1):
+        own = stem if sheet == 1 else stem.with_name(f"{stem.name}_{sheet}")
+        save_charts(charts[start : start + MAX_PANELS], own)
 
 
 def save_grid(grid: MessageGrid, stem: Path) -> None:

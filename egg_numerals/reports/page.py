@@ -19,13 +19,14 @@ _MARK = b'<meta name="generator" content="egg_numerals">'
 
 @dataclass(frozen=True)
 class Section:
-    """Shows `tables`, `figures` (by the names of their files), `notes`, and folded `details`."""
+    """Shows a `lead`, `tables`, `figures` (by their files' names), `notes` and folded `details`."""
 
     title: str
     figures: Mapping[str, Figure] = field(default_factory=dict)
     notes: Sequence[str] = ()
     tables: Sequence[Table] = ()
-    details: Mapping[str, Table] = field(default_factory=dict)
+    details: Mapping[str, Table | Sequence[Table]] = field(default_factory=dict)
+    lead: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Page:
     title: str
     subtitle: str
     sections: Sequence[Section]
+    warning: str | None = None
 
     def figures(self) -> dict[str, Figure]:
         return {name: f for section in self.sections for name, f in section.figures.items()}

@@ -6,6 +6,7 @@ from math import ceil, log2, nan
 from statistics import fmean
 
 from egg_numerals.reports.charts import MAX_MARKED_POINTS, Chart, Series
+from egg_numerals.reports.words import TOPSIMS
 from egg_numerals.results import Record, flatten
 
 MAX_POINTS = 500
@@ -65,10 +66,8 @@ def _generations(records: Sequence[Record]) -> dict[str, Chart]:
         series = [Series(name, x, [row.get(key) for row in rows]) for key, name in names.items()]
         return Chart(series, "generation", y_label, title, _SHARE if is_share else None)
 
-    topsims, bands = (
-        {f"{group}.{name}": name for name in records[0].get(group) or ()}
-        for group in ("topsim", "topsim_bands")
-    )
+    topsims = {key: words.removeprefix("topsim (")[:-1] for key, words in TOPSIMS.items()}
+    bands = {f"topsim_bands.{name}": name for name in records[0].get("topsim_bands") or ()}
     accuracies = {f"{part}_acc": name for part, name in _PARTS.items()}
     return {
         "topsim_by_generation": chart(topsims, "topsim", "Topsim", is_share=False),

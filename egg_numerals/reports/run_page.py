@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from egg_numerals.languages import Language
 from egg_numerals.meanings import MeaningSpace
-from egg_numerals.metrics.numerals import economy, read_numerals
+from egg_numerals.metrics.numerals import DEFAULT_PRIOR, economy, read_numerals
 from egg_numerals.reports.charts import Chart
-from egg_numerals.reports.labels import result_rows
+from egg_numerals.reports.frontier import Frontiers
+from egg_numerals.reports.labels import held_out_sentence, result_rows
+from egg_numerals.reports.message_grid import message_grid
 from egg_numerals.reports.page import Page, Section
 from egg_numerals.reports.progress import MAX_POINTS, progress_charts
-from egg_numerals.reports.structure import economy_section, language_section
+from egg_numerals.reports.structure import DISTANCES_NOTE, distance_figure, economy_section
 from egg_numerals.reports.tables import Table
 from egg_numerals.results import Record, RunFolder
 
@@ -55,19 +57,34 @@ def run_page(
         *chart_sections({n: [chart] for n, chart in charts.items()}),
     ]
     if language is not None:
-        sections.append(language_section(language))
-        sections.append(Section("Numerals", notes=read_numerals(language).sentences()))
+        n_senders = options.get("population", 1)
+        title = "The language" + f" of the first of {n_senders} senders" * (n_senders > 1)
+        sentences = read_numerals(language).sentences()
+        evidence = {"The evidence": Table(["finding"], [[own] for own in sentences[1:]])}
+        grid = {"language": message_grid(language)}
+        sections.insert(0, Section(title, grid, details=evidence, lead=sentences[0]))
+        if distances := distance_figure(language):
+            sections.append(Section("Distances", {"distances": distances}, [DISTANCES_NOTE]))
         if beside:
             sections.append(economy_section({"this run": [economy(language)]}, beside))
+            frontiers = Frontiers(DEFAULT_PRIOR)
+            for name, own in {"this run": language, **beside}.items():
+                frontiers.add(name, own)
+            sections.append(frontiers.section())
     sections.append(settings_section([config]))
-    return Page(folder.path.resolve().name, _subtitle(config), sections)
+    return Page(folder.path.resolve().name, _subtitle(config), sections, summary.get("shortfall"))
 
 
 def chart_sections(figures: Mapping[str, Sequence[Chart]]) -> list[Section]:
     """Sort figures, named as by `progress_charts`, into sections that explain them."""
     sections = []
     for title, notes in _SECTIONS.items():
-        if own := {name: figures[name] for name in notes if name in figures}:
+        # That a learning curve is flat is worth seeing.
+        drawn = {
+            name: [c for c in figures.get(name, ()) if title == "Learning" or not c.is_flat]
+            for name in notes
+        }
+        if own := {name: charts for name, charts in drawn.items() if charts}:
             sections.append(Section(title, own, [" ".join(notes[name] for name in own)]))
     return sections
 
@@ -87,12 +104,23 @@ def _subtitle(config: Record) -> str:
 def _results(summary: Record, task: str) -> Section:
     if not summary:
         return Section("Results", notes=["This run has not finished."])
-    rows = [[row.words, row.key, row.value] for row in result_rows(summary, task)]
+    main, others = (
+        [
+            [row.words, row.key, row.value]
+            for row in result_rows(summary, task)
+            if row.is_main == own
+        ]
+        for own in (True, False)
+    )
     reasons = summary.get("topsim_undefined", {})
     notes = [f"Topsim {name} is undefined: {reason}." for name, reason in reasons.items()]
-    notes += filter(None, [summary.get("shortfall")])
-    table = Table(["measure", "key", "value"], rows, "Accuracy is that of greedy play.")
-    return Section("Results", tables=[table], notes=notes)
+    header, caption = ["measure", "key", "value"], "Accuracy is that of greedy play."
+    return Section(
+        "Results",
+        notes=notes,
+        tables=[Table(header, main, f"{caption} {held_out_sentence(summary)}")],
+        details={"Further measures": Table(header, others)},
+    )
 
 
 def settings_section(configs: Sequence[Record], title: str = "Settings") -> Section:

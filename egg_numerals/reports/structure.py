@@ -1,4 +1,4 @@
-"""What a report says about a language: its messages, distances, numerals and economy."""
+"""What a report says about a language: its distances and its economy."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,33 +11,27 @@ from egg_numerals.languages import Language
 from egg_numerals.metrics import meaning_distance_matrix, message_distance_matrix
 from egg_numerals.metrics.numerals import Economy, economy
 from egg_numerals.reports.charts import COLOURS, Chart, Series
-from egg_numerals.reports.message_grid import message_grid
-from egg_numerals.reports.page import Figure, Section
+from egg_numerals.reports.page import Section
 from egg_numerals.reports.tables import Table
 
 MAX_PAIRED_MEANINGS = 500
+DISTANCES_NOTE = (
+    f"The distances are between all meanings, or a seeded sample of {MAX_PAIRED_MEANINGS}, taken "
+    "in pairs. A dot's area is its share of the pairs in its column."
+)
 _MOST_BINS = 14
 _MOST_NAMED = 10
 _BESIDE_COLOUR = "#909090"
 
 
-def language_section(language: Language, title: str = "The language", prefix: str = "") -> Section:
-    """Show the messages and their distances. The names of the figures start with `prefix`."""
+def distance_figure(language: Language) -> list[Chart]:
+    """Plot the messages' distances against each distance of meanings, unless all are the same."""
     rng, n_paired = np.random.default_rng(0), min(len(language), MAX_PAIRED_MEANINGS)
     paired = language.take(rng.choice(len(language), n_paired, replace=False))
     # With one kind, every two meanings are at Hamming distance 1.
     distances = ["hamming", "euclidean"] if len(language.kinds) > 1 else ["euclidean"]
-    which = "all" if n_paired == len(language) else f"a seeded sample of {n_paired}"
-    note = (
-        f"The distances are between {which} meanings, taken in pairs. A dot's area is its share of "
-        "the pairs in its column."
-    )
-    charts = [distance_chart(paired, distance) for distance in distances]
-    figures: dict[str, Figure] = {
-        f"{prefix}language": message_grid(language),
-        f"{prefix}distances": charts,
-    }
-    return Section(title, figures, [note])
+    charts = (distance_chart(paired, distance) for distance in distances)
+    return [chart for chart in charts if not chart.is_flat]
 
 
 def distance_chart(language: Language, meaning_distance: str) -> Chart:

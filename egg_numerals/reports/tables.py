@@ -1,7 +1,7 @@
 """Rows of means with their intervals, for a terminal, Markdown and LaTeX."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +24,10 @@ class Estimate(NamedTuple):
     mean: Any
     low: Any
     high: Any
+
+
+class PValue(float):
+    """A number that is shown to two significant digits."""
 
 
 Entry = str | int | float | Estimate | None
@@ -55,10 +59,25 @@ class Table:
             r"\end{tabular}",
         )
 
-    def save(self, stem: Path) -> None:
-        """Write `stem`.md and `stem`.tex."""
+    def save(self, stem: Path, for_a_paper: "Table | None" = None) -> None:
+        """Write `stem`.md, and `stem`.tex, which may be in other words."""
         write_text(stem.with_name(f"{stem.name}.md"), self.markdown())
-        write_text(stem.with_name(f"{stem.name}.tex"), self.latex())
+        write_text(stem.with_name(f"{stem.name}.tex"), (for_a_paper or self).latex())
+
+    def in_parts(self, n_leading: int, n_others: int) -> list["Table"]:
+        """Cut a wide table into narrower ones that repeat its leading columns."""
+        starts = range(n_leading, len(self.header), n_others)
+        parts = [
+            [
+                [*row[:n_leading], *row[start : start + n_others]]
+                for row in (self.header, *self.rows)
+            ]
+            for start in starts or [n_leading]
+        ]
+        *others, last = (
+            Table(list(map(str, header)), rows, "", self.digits) for header, *rows in parts
+        )
+        return [*others, replace(last, caption=self.caption)]
 
     def numeric_columns(self) -> list[bool]:
         return [
@@ -76,6 +95,8 @@ class Table:
     def _number(self, value: float | None, size: Any) -> str:
         if value is None or not isfinite(value):
             return MISSING
+        if isinstance(value, PValue):
+            return "< 0.001" if value < 0.001 else f"{value:#.2g}" if value < 0.995 else "1"
         digits = 0 if isinstance(value, int) or abs(size) >= 100 else self.digits
         if value < 1 == round(value, digits):  # Just short of 1 must not show as 1.
             digits += 1
@@ -84,9 +105,9 @@ class Table:
 
     def _set(self, style: Any, escape: Callable[[str], str], minus: str = "-") -> str:
         def written(entry: Entry) -> str:
-            return (
-                escape(entry) if isinstance(entry, str) else self.spelled(entry).replace("-", minus)
-            )
+            if isinstance(entry, str | PValue):
+                return escape(self.spelled(entry))
+            return self.spelled(entry).replace("-", minus)
 
         header, *rows = (list(map(written, row)) for row in (self.header, *self.rows))
         sides = ["right" if is_numeric else "left" for is_numeric in self.numeric_columns()]

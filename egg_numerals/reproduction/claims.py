@@ -14,6 +14,7 @@ from egg_numerals.reproduction.experiments import CHAIN, CONTROL, Chains, Emerge
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.measures import same_concepts, topsims
 from egg_numerals.reproduction.verdicts import Comparison, Rule
+from egg_numerals.studies.intervals import mean_interval
 
 
 class Claim(NamedTuple):
@@ -72,10 +73,10 @@ def _topsim(cell: str, name: str, **bounds: Any) -> Rule:
 def _same_concept(cell: str) -> Rule:
     def measure(small: Findings) -> Comparison:
         rho, _ = same_concepts(small.languages(cell), "permutation")
-        # Where all compared messages are equally far apart, none is more similar.
-        return Comparison(np.nan_to_num(rho).mean(axis=1), is_void=_is_unlearnt(small, cell))
+        defined = mean_interval(rho.T).mean
+        return Comparison(defined, is_void=_is_unlearnt(small, cell))
 
-    figure = f"{cell.capitalize()}: rho over all pairs, averaged over BLEU-1 to 3,"
+    figure = f"{cell.capitalize()}: rho over all pairs, averaged over BLEU-1 to 3 where defined,"
     return Rule(figure, [of.SMALL_LANGUAGES], measure, low=0)
 
 

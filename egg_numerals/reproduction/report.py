@@ -13,7 +13,7 @@ from egg_numerals.reproduction.wording import PRESET_NAMES
 _SUBTITLE = (
     "Chapter 4 of Shangmin Guo's “Emergence of Numeric Concepts in Multi-Agent Autonomous "
     "Communication” (2019). Below the claims, a value or a line is a mean over seeds, with a 95% "
-    "bootstrap interval; with 2 or 3 seeds such an interval is too narrow. Nothing is smoothed. A "
+    "Student's t interval. Nothing is smoothed. A "
     "cell is “still improving” if its mean curve ends under 0.99, with its last quarter more than "
     "0.01 above the one before. Published values of figures were read by eye."
 )

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from egg_numerals.reports.tables import Estimate
 from egg_numerals.reproduction.experiments import Procedure
 from egg_numerals.reproduction.findings import Findings
-from egg_numerals.studies.intervals import student_interval
+from egg_numerals.studies.intervals import mean_interval
 
 HOLDS, FAILS, INCONCLUSIVE = "holds", "does not hold", "inconclusive"
 NOT_RUN, PARTLY_RUN = "not run", "partly run"
@@ -61,10 +61,10 @@ class Rule:
             return None, NOT_RUN
         values, may_rise, may_fall, is_void = self.measure(*findings)
         if self.is_ratio:
-            estimate = Estimate(*np.exp(student_interval(np.log(values))).tolist())
+            estimate = Estimate(*np.exp(mean_interval(np.log(values))).tolist())
         else:
-            estimate = student_interval(values)
-        if is_void or np.isnan(estimate.low):
+            estimate = mean_interval(values)
+        if is_void or np.isnan(estimate.low) or not np.isfinite(values).all():
             return estimate, INCONCLUSIVE
         lowest, highest = -inf if may_fall else estimate.low, inf if may_rise else estimate.high
         if highest <= self.low or self.high <= lowest:

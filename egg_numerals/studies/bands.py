@@ -8,9 +8,9 @@ from math import prod
 import numpy as np
 
 from egg_numerals.reports.charts import COLOURS, Chart, Series
+from egg_numerals.reports.words import setting_words
 from egg_numerals.studies.grids import Label
 from egg_numerals.studies.intervals import mean_interval
-from egg_numerals.studies.study import describe
 
 CellChart = tuple[Mapping[str, Label], Chart]
 
@@ -42,7 +42,9 @@ def mean_chart(seeds: Sequence[Chart], holds_last: bool = False) -> Chart:
 
 
 def panel_per_cell(cells: Sequence[CellChart]) -> list[Chart]:
-    return [replace(chart, title=_joined(chart.title, describe(labels))) for labels, chart in cells]
+    return [
+        replace(chart, title=_joined(chart.title, setting_words(labels))) for labels, chart in cells
+    ]
 
 
 def panel_per_series(cells: Sequence[CellChart], every_cell: Sequence[Mapping]) -> list[Chart]:
@@ -53,15 +55,15 @@ def panel_per_series(cells: Sequence[CellChart], every_cell: Sequence[Mapping]) 
     """
     if len(every_cell) == 1:
         return [chart for _, chart in cells]
-    axes = _panel_axes(every_cell)
+    axes = panel_axes(every_cell)
 
     def line_name(labels: Mapping[str, Label]) -> str:
-        return describe({axis: label for axis, label in labels.items() if axis not in axes})
+        return setting_words({axis: label for axis, label in labels.items() if axis not in axes})
 
     names = list(dict.fromkeys(map(line_name, every_cell)))
     panels: dict[tuple[str, str], tuple[Chart, list[Series]]] = {}
     for labels, chart in cells:
-        where = describe({axis: labels[axis] for axis in axes if axis in labels})
+        where = setting_words({axis: labels[axis] for axis in axes if axis in labels})
         name = line_name(labels)
         colour = COLOURS[names.index(name) % len(COLOURS)]
         for series in chart.series:
@@ -71,7 +73,8 @@ def panel_per_series(cells: Sequence[CellChart], every_cell: Sequence[Mapping]) 
     return [replace(chart, series=lines) for chart, lines in panels.values()]
 
 
-def _panel_axes(cells: Sequence[Mapping]) -> list[str]:
+def panel_axes(cells: Sequence[Mapping]) -> list[str]:
+    """Return the leading axes that must get panels, for the rest to have a colour each."""
     axes = list(dict.fromkeys(axis for labels in cells for axis in labels))
     sizes = [len({labels.get(axis) for labels in cells}) for axis in axes]
     n_leading = 0

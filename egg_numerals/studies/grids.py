@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from functools import cache
 from itertools import product
 from math import prod
+from os import PathLike
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
@@ -34,17 +35,30 @@ class Cell:
     seeds: Sequence[int] = range(DEFAULT_SEEDS)
 
 
-def read_grid(path: str | Path, game: str | None = None, n_seeds: int | None = None) -> list[Cell]:
-    """Return a grid's cells, in nest's order. The game defaults to the name of the grid's folder.
+def read_grid(
+    grid: str | PathLike | Mapping[str, Any], game: str | None = None, n_seeds: int | None = None
+) -> list[Cell]:
+    """Return the cells of a grid file, or of a dict like its content, in nest's order.
 
-    The seeds are 0 to `n_seeds` - 1, or else the grid's own `random_seed`.
+    The game defaults to the name of the file's folder. The seeds are 0 to `n_seeds` - 1, or else
+    the grid's own `random_seed`.
     """
-    path = Path(path)
+    if isinstance(grid, Mapping):
+        if game is None:
+            raise InputError(f"a grid that is no file needs its game: {' or '.join(GAMES)}")
+        definition, flags = find_game(game), {key: _as_json(own) for key, own in grid.items()}
+        return _cells(_axes(flags, definition.options_type), definition.name, n_seeds)
+    path = Path(grid)
     try:
-        grid, definition = _load(path), find_game(game or _game_of(path))
-        return _cells(_axes(grid, definition.options_type), definition.name, n_seeds)
+        return read_grid(_load(path), game or _game_of(path), n_seeds)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _as_json(value: Any) -> Any:
+    """Any series of values is an axis, as a list is in a file."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return [*map(_as_json, value)] if isinstance(value, list | tuple | range) else value
 
 
 def read_flag(argument: str, kind: type[Options] = Options) -> tuple[str, Any]:
@@ -121,8 +135,8 @@ def _option_named(key: str, flags: Collection[str]) -> str:
 
 
 def _value(name: str, value: Any, kind: type[Options]) -> Any:
-    if value is None or isinstance(value, list | dict):
-        found = json.dumps(value)[:40]
+    if not isinstance(value, Label | PathLike):
+        found = json.dumps(value, default=repr)[:40]
         raise InputError(f"{name!r} holds {found}: expected numbers, strings, true or false")
     if value is False:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import nan
 from pathlib import Path
 
-from egg_numerals.files import write_csv
+from egg_numerals.files import write_records
 from egg_numerals.reports.charts import Chart, Series
 from egg_numerals.reports.curves import save_charts
 from egg_numerals.reports.tables import Entry, Table
@@ -56,7 +56,7 @@ def criterion_table(curves: Curves, criterion: float) -> Table:
     return Table(
         ["learner", "language", "reached", f"steps to {criterion:g}", *AXES.values()],
         rows,
-        "Means over seeds, with 95% bootstrap intervals. A seed that never reached the criterion "
+        "Means over seeds, with 95% Student's t intervals. A seed that never reached the criterion "
         "counts with all its steps, so that row's mean is a lower bound.",
     )
 
@@ -70,8 +70,7 @@ def save_curves(curves: Curves, folder: Path) -> None:
         for seed, curve in seeds.items()
         for point in curve
     ]
-    header = list(dict.fromkeys(name for point in points for name in point))
-    write_csv(folder / "curves.csv", [header, *(map(point.get, header) for point in points)])
+    write_records(folder / "curves.csv", points)
     for learner, languages in curves.items():
         charts = [_chart(languages, figure, LEARNER_TITLES[learner]) for figure in AXES]
         save_charts([chart for chart in charts if chart.series], folder / learner, len(charts))

@@ -72,7 +72,7 @@ def _resolved(cell: Cell) -> Options:
             checked({"random_seed": seed})
         if len(set(cell.seeds)) < len(cell.seeds):
             raise InputError("a seed is listed twice")
-        for name in ("load_from_checkpoint", "control_of"):
+        for name in (*sources.STARTING_FLAGS, "control_of"):
             if (source := cell.flags.get(name)) and not Path(source).exists():
                 raise InputError(f"--{name} {source}: there is no such file or folder")
         options = resolve_for_any_seed(find_game(cell.game), cell.flags)

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from egg_numerals.errors import InputError
 from egg_numerals.files import holding, refuse_foreign
 from egg_numerals.results import RunFolder
-from egg_numerals.studies.grids import Cell
+from egg_numerals.studies.grids import Cell, read_grid
 from egg_numerals.studies.outcomes import Outcome
+from egg_numerals.studies.outputs import check_replaceable, write_tidy_tables
 from egg_numerals.studies.plan import PlannedRun, plan_runs
 from egg_numerals.studies.pool import n_workers, run_jobs
 from egg_numerals.studies.slurm import Slurm
@@ -15,15 +19,25 @@ from egg_numerals.studies.study import MANIFEST, Run, Study, read_manifest, writ
 
 
 def run_study(
-    cells: Sequence[Cell],
+    cells: Sequence[Cell] | Mapping[str, Any] | str | PathLike,
     path: str | Path,
     *,
+    game: str | None = None,
+    seeds: int | None = None,
     workers: int | None = None,
     slurm: Slurm | None = None,
     say: Callable[[str], None] = lambda _: None,
 ) -> Study:
-    """Bring every run of `cells` to its end in the folder `path`, on this machine or on Slurm."""
+    """Bring every run to its end in the folder `path`, on this machine or on Slurm.
+
+    In place of `cells` it takes a grid, as a file or a dict, with the `game` and number of `seeds`.
+    """
     path = Path(path)
+    if isinstance(cells, Mapping | str | PathLike):
+        cells = read_grid(cells, game, seeds)
+    elif game or seeds:
+        raise InputError("`game` and `seeds` are for a grid: each Cell has its own")
+    check_replaceable(path)
     n_workers(workers)
     plan = plan_runs(cells, path)
     with _claiming(path):
@@ -43,6 +57,7 @@ def run_study(
         errors = {run.folder: _reason(run, end) for run, end in zip(due, outcomes, strict=True)}
         study = _study(path, plan.runs, errors)
         write_manifest(study)
+        write_tidy_tables(study, path)
     return study
 
 

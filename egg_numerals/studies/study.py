@@ -3,15 +3,19 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from egg_numerals.errors import InputError
 from egg_numerals.files import write_text
-from egg_numerals.results import Record, RunFolder
+from egg_numerals.results import Record, RunFolder, flatten, unused_name
 from egg_numerals.studies.grids import Label
 
 MANIFEST, FORMAT = "study.json", 1
 UNFINISHED = "it has not finished"
+_NO_MEASURES = "engine", "shortfall", "undefined", "topsim_undefined"
+_PLACE = "generation", "phase", "epoch", "steps", "mode"
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,11 @@ class Run:
         except InputError as damage:
             return cls(labels, seed, folder, error=str(damage))
 
+    @cached_property
+    def measures(self) -> dict[str, Any]:
+        """The summary's numbers and categories, by names such as `topsim.hamming+edit`."""
+        return _measures(self.summary)
+
     @property
     def status(self) -> str:
         return {"": "finished", UNFINISHED: "unfinished"}.get(self.error, "failed")
@@ -61,6 +70,39 @@ class Study:
         """The runs with no result."""
         return [run for run in self.runs if run.error]
 
+    def measure_names(self) -> list[str]:
+        return list(dict.fromkeys(name for run in self.runs for name in run.measures))
+
+    def results(self) -> list[Record]:
+        """Return a row for each run, failed ones too. `pandas.DataFrame` takes it as it is."""
+        axes, names = self.axes, self.measure_names()
+        return [
+            {
+                **_identity(run, axes),
+                "status": run.status,
+                **{unused_name(name, axes): run.measures.get(name) for name in names},
+                "engine": run.summary.get("engine"),
+                "run_dir": str(run.folder.path) if run.folder else "",
+                "error": run.error,
+                "shortfall": run.summary.get("shortfall"),
+            }
+            for run in self.runs
+        ]
+
+    def curve_columns(self) -> list[str]:
+        """The columns of `curves` that say whose record a row is, and of when."""
+        return [*self.axes, "random_seed", *_PLACE]
+
+    def curves(self) -> list[Record]:
+        """Return a row for each record of each finished run whose folder is still there."""
+        rows, axes = [], self.axes
+        for _, runs in self.cells():
+            for run in runs:
+                for record in run.folder.records() if run.folder else ():
+                    own = {unused_name(name, axes): n for name, n in _measures(record).items()}
+                    rows.append(_identity(run, axes) | own)
+        return rows
+
     def cells(self) -> list[tuple[Mapping[str, Label], list[Run]]]:
         """Return each cell's labels and its finished runs, by rising seed."""
         cells: dict[tuple, tuple[Mapping[str, Label], dict]] = {}
@@ -72,6 +114,18 @@ class Study:
             (labels, sorted(by_seed.values(), key=lambda run: run.seed or 0))
             for labels, by_seed in cells.values()
         ]
+
+
+def _measures(record: Record) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in flatten(record).items()
+        if isinstance(value, int | float | str) and name.partition(".")[0] not in _NO_MEASURES
+    }
+
+
+def _identity(run: Run, axes: Sequence[str]) -> Record:
+    return {axis: run.labels.get(axis) for axis in axes} | {"random_seed": run.seed}
 
 
 def describe(labels: Mapping[str, Label]) -> str:

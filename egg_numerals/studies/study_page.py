@@ -3,19 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
+
 from egg_numerals.languages import Language
-from egg_numerals.metrics.numerals import Economy, Reading, economy, read_numerals
+from egg_numerals.metrics.numerals import DEFAULT_PRIOR, Economy, Reading, economy, read_numerals
 from egg_numerals.reports.charts import Chart
-from egg_numerals.reports.page import Page, Section
+from egg_numerals.reports.frontier import Frontiers
+from egg_numerals.reports.message_grid import message_grid
+from egg_numerals.reports.page import Figure, Page, Section
 from egg_numerals.reports.progress import progress_charts
 from egg_numerals.reports.run_page import chart_sections, settings_section
-from egg_numerals.reports.structure import economy_section, language_section
+from egg_numerals.reports.structure import DISTANCES_NOTE, distance_figure, economy_section
 from egg_numerals.reports.tables import Table
+from egg_numerals.reports.words import setting_words
 from egg_numerals.results import RunFolder
 from egg_numerals.studies import bands
+from egg_numerals.studies.factor_charts import NOTE, factor_figures
 from egg_numerals.studies.grids import Label
-from egg_numerals.studies.study import Run, Study, describe
-from egg_numerals.studies.summary import mean_table, measure_names
+from egg_numerals.studies.study import Run, Study
+from egg_numerals.studies.summary import chosen_measures, mean_table
 
 MAX_SHOWN_LANGUAGES = 8
 _LEARNING_CURVES = ("accuracy", "loss")
@@ -23,11 +29,13 @@ _LEARNING_CURVES = ("accuracy", "loss")
 Cells = Sequence[tuple[Mapping[str, Label], list[RunFolder]]]
 
 
-def study_page(study: Study, beside: Mapping[str, Language] | None = None) -> Page:
+def study_page(
+    study: Study, beside: Mapping[str, Language] | None = None, measures: Sequence[str] = ()
+) -> Page:
     """Describe a study's finished runs. `beside` are other languages to compare theirs with."""
     cells = [(labels, _folders(runs)) for labels, runs in study.cells()]
     sections = [
-        _results(study),
+        _results(study, chosen_measures(study, measures)),
         *_failures(study),
         *chart_sections(_figures(cells)),
         *_languages(cells, beside or {}),
@@ -36,7 +44,7 @@ def study_page(study: Study, beside: Mapping[str, Language] | None = None) -> Pa
         sections.append(settings_section(configs, "Settings that all runs share"))
     subtitle = (
         f"{len(study.runs) - len(study.failed):,} finished runs in {len(cells):,} cells. A line is "
-        "a mean over seeds, and its band a 95% bootstrap interval at each point. A point with "
+        "a mean over seeds, and its band the 95% Student's t interval at each point. A point with "
         "only one seed has no band. A run that stopped early keeps its last value in the learning "
         "curves."
     )
@@ -47,13 +55,19 @@ def _folders(runs: Sequence[Run]) -> list[RunFolder]:
     return [run.folder for run in runs if run.folder and run.folder.is_finished]
 
 
-def _results(study: Study) -> Section:
+def _results(study: Study, measures: Sequence[str]) -> Section:
+    def tables(names: Sequence[str]) -> list[Table]:
+        n_leading = len(study.axes) + 1
+        return mean_table(study, names, in_words=True).in_parts(n_leading, max(9 - n_leading, 3))
+
     finished = [run for run in study.runs if not run.error]
     n_gone = len(finished) - len(_folders(finished))
     gone = f"The folders of {n_gone} runs are gone: only this table counts them, from their logs."
-    details = {"Every measure": mean_table(study, measure_names(study))} if finished else {}
-    notes = [gone] if n_gone else []
-    return Section("Results", tables=[mean_table(study)], notes=notes, details=details)
+    # The last axis changes fastest in the table, and so its values stand side by side here too.
+    figures = factor_figures(study, measures, study.axes[-1:])
+    notes = [NOTE] * bool(figures) + [gone] * bool(n_gone)
+    details = {"Every measure": tables(study.measure_names())} if finished else {}
+    return Section("Results", figures, notes, tables(measures), details)
 
 
 def _failures(study: Study) -> Iterator[Section]:
@@ -85,29 +99,46 @@ def _languages(cells: Cells, beside: Mapping[str, Language]) -> Iterator[Section
     economies: dict[str, list[Economy]] = {}
     readings: dict[str, list[Reading]] = {}
     examples: list[Section] = []
+    frontiers = Frontiers(DEFAULT_PRIOR)
     for number, (labels, folders) in enumerate(cells, 1):
-        name = describe(labels) or "emergent"
+        name = setting_words(labels) or "emergent"
         economies[name], readings[name] = [], []
         for folder in folders:
             if not folder.language_path().exists():
                 continue
             language = folder.language()  # One at a time, as each may have a million rows.
             economies[name].append(economy(language))
+            frontiers.add(name, language)
             readings[name].append(read_numerals(language))
             if len(readings[name]) == 1 and len(examples) < MAX_SHOWN_LANGUAGES:
-                seed = folder.config()["options"]["random_seed"]
-                title = ", ".join(filter(None, [f"The language of seed {seed}", describe(labels)]))
-                examples.append(language_section(language, title, f"cell_{number}_"))
+                examples.append(_example(language, folder, setting_words(labels), number))
     if examples:
         yield _numerals({name: own for name, own in readings.items() if own})
-        yield economy_section(economies, beside)
+        # With one length for each cell, the plot would only repeat the settings.
+        if beside or any(
+            np.ptp([e.mean_length for e in own]) > 1e-9 for own in economies.values() if own
+        ):
+            yield economy_section(economies, beside)
+        for name, language in beside.items():
+            frontiers.add(name, language)
+        if beside or frontiers.has_costs:
+            yield frontiers.section()
         yield from examples
+
+
+def _example(language: Language, folder: RunFolder, setting: str, number: int) -> Section:
+    seed = folder.config()["options"]["random_seed"]
+    figures: dict[str, Figure] = {f"cell_{number}_language": message_grid(language)}
+    if distances := distance_figure(language):
+        figures[f"cell_{number}_distances"] = distances
+    title = ", ".join(filter(None, [f"The language of seed {seed}", setting]))
+    return Section(title, figures, [DISTANCES_NOTE] * (number == 1 and bool(distances)))
 
 
 def _numerals(readings: Mapping[str, Sequence[Reading]]) -> Section:
     rows: list = []
     for name, own in readings.items():
-        codes = Counter(f"positional, base {r.base}" if r.base else r.code or "unread" for r in own)
+        codes = Counter(f"{r.code}, base {r.base}" if r.base else r.code or "unread" for r in own)
         verdicts = "; ".join(f"{code} ({n})" for code, n in codes.most_common())
         rows.append([name, len(own), sum(reading.finds_structure for reading in own), verdicts])
     caption = (

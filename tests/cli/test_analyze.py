@@ -190,7 +190,7 @@ def test_other_saved_files_are_refused(refusal, tmp_path):
     assert "--symbols does not apply" in refusal("analyze", path, "--symbols", "spaces")
     path.write_bytes(path.read_bytes()[:500])
     assert "damaged" in refusal("analyze", path)
-    assert "no config.json" in refusal("analyze", tmp_path)
+    assert "no run folders" in refusal("analyze", tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -198,7 +198,7 @@ def test_other_saved_files_are_refused(refusal, tmp_path):
     [
         ((), "COMMAND"),
         (("analyse",), "invalid choice: 'analyse'"),
-        (("analyze",), "required: source"),
+        (("analyze",), "required: SOURCE"),
         (("analyze", "absent.csv"), "cannot read absent.csv"),
         (("analyze", "book.ods"), "save it as .xlsx or CSV"),
         (("analyze", TABLE_4_2, "--nope"), "unrecognized arguments: --nope"),

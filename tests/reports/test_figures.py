@@ -14,7 +14,7 @@ from egg_numerals.reports.charts import Chart, Series
 from egg_numerals.reports.curves import as_svg, draw, paper_figure
 from egg_numerals.reports.message_grid import message_grid
 from egg_numerals.reports.progress import progress_charts
-from egg_numerals.reports.structure import distance_chart, language_section
+from egg_numerals.reports.structure import distance_chart
 
 GAPPY = Series(r"_$\bad{$", [0, 10, 20, 30], [1, 3, None, 2], [0, 2, None, 1], [2, 4, None, 3])
 
@@ -63,11 +63,9 @@ def test_one_kind_is_laid_out_in_tens():
 
 
 def test_a_large_language_is_shown_in_part_and_says_so():
-    section = language_section(spoken_counts(4, 9))
-    grid = section.figures["language"]
+    grid = message_grid(spoken_counts(4, 9))
     assert said(grid.cells[3][2]) == ["2", "3", "1", "1"]
     assert "also has 1C 1D. These are 100 of the 9,999 meanings" in grid.caption
-    assert "sample of 500 meanings" in section.notes[0]
 
 
 def test_distances_are_those_of_every_unordered_pair():

@@ -5,6 +5,7 @@ from statistics import fmean
 import pytest
 import tiny
 from reports.pages import Parsed
+from scipy import stats
 from studies.studying import BASE
 
 from egg_numerals.cli import main
@@ -57,7 +58,10 @@ def test_every_kind_of_run_ends_with_a_page(tmp_path, game, flags, figures):
     folder = tiny.run(tmp_path, game, **flags)
     written, page = folder.report_path.read_text(), run_page(folder, folder.summary())
     assert written == page.html()
-    assert page.figures().keys() == figures
+    by_count = {acc for own in folder.summary()["acc_by_count"].values() for acc in own} - {None}
+    is_mute = "language" in figures and len(set(folder.language().spelled())) == 1
+    empty = {*["accuracy_by_count"] * (len(by_count) == 1), *["distances"] * is_mute}
+    assert page.figures().keys() == figures - empty
     Parsed(written).assert_self_contained()
     assert Parsed(written).after("train_acc") == f"{folder.summary()['train_acc']:.3f}"
 
@@ -80,7 +84,7 @@ def test_the_page_reads_the_numerals_and_keeps_symbols_as_text(folder):
     counts = MeaningSpace(1, 99).counts
     language = Language(counts, counts // [10, 1] % 10, (HOSTILE, *"123456789"))
     page = Parsed(run_page(folder, folder.summary(), language).html())
-    assert page.after("Numerals") == "The code is positional, in base 10."
+    assert page.after("The language") == "The code is positional, in base 10."
     assert HOSTILE in page.texts
     page.assert_self_contained()
 
@@ -91,10 +95,11 @@ def test_a_studys_page_has_bands_over_its_seeds_and_lists_failures(chains):
         chart for chart in page.figures()["accuracy_by_generation"] if "held" in chart.title
     )
     ends = [run.summary["test_acc"] for run in chains.runs[:2]]
-    assert panel.series[0].arrays()[:, -1] == pytest.approx([3, fmean(ends), min(ends), max(ends)])
+    interval = stats.ttest_1samp(ends, 0).confidence_interval()
+    assert panel.series[0].arrays()[:, -1] == pytest.approx([3, fmean(ends), *interval])
     parsed = Parsed(page.html())
     parsed.assert_self_contained()
-    assert f"name={HOSTILE}" in parsed.texts
+    assert f"{HOSTILE} name" in parsed.texts
     assert "not an EGG callback" in parsed.after("name=broken, seed 0")
 
 

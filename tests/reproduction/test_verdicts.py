@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from egg_numerals.languages import compositional, holistic
 from egg_numerals.meanings import MeaningSpace
@@ -12,7 +11,6 @@ from egg_numerals.reproduction.experiments import SMALL_LANGUAGES
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.measures import same_concepts, topsims
 from egg_numerals.reproduction.verdicts import Comparison, Rule, overall
-from egg_numerals.studies.intervals import student_interval
 
 SPACE = MeaningSpace(2, 5)
 HOLDS, FAILS, OPEN = "holds", "does not hold", "inconclusive"
@@ -36,13 +34,6 @@ def pupils(*needed):
     """Pupils that are all wrong until they have taken the `needed` steps."""
     steps = np.arange(1, 101)
     return [{"curve": {"steps": steps, "train_acc": steps >= own}} for own in needed]
-
-
-@pytest.mark.parametrize("n_seeds", [2, 3, 10])
-def test_the_interval_is_students(n_seeds):
-    values = np.random.default_rng(n_seeds).normal(size=n_seeds)
-    expected = stats.ttest_1samp(values, 0).confidence_interval()
-    assert student_interval(values) == pytest.approx((values.mean(), *expected))
 
 
 @pytest.mark.parametrize(

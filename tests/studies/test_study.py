@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 import tiny
 from filelock import FileLock
+from scipy import stats
 from studies import accidents
 from studies.studying import results, study, write_grid
 
@@ -40,11 +41,13 @@ def test_a_row_is_the_run_that_the_game_gives_alone(finished, tmp_path):
 def test_the_table_holds_the_means_of_the_rows(out, capsys):
     assert study(out, "--figures", "test_acc", "--format", "markdown") == 0
     values = [float(row["test_acc"]) for row in results(out)[2:]]
-    cell = f"{fmean(values):.3f} [{min(values):.3f}, {max(values):.3f}]"
+    low, high = stats.ttest_1samp(values, 0).confidence_interval()
+    cell = f"{fmean(values):.3f} [{low:.3f}, {high:.3f}]"
     printed = capsys.readouterr().out
     assert [part.strip() for part in printed.splitlines()[3].split("|")[1:-1]] == ["3", "2", cell]
     assert (out / "table.md").read_text() == printed
-    assert cell in (out / "table.tex").read_text()
+    assert "held-out accuracy" in (latex := (out / "table.tex").read_text())
+    assert cell.replace("-", "$-$") in latex
 
 
 def test_a_grown_grid_reuses_its_finished_runs(out, tmp_path, capsys):
