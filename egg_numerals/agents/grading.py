@@ -1,7 +1,8 @@
 """A loss under which a near count costs less than a far one, in proportion to its size.
 
 Cross-entropy is log(1 + the odds of each wrong answer against the right one). Here each of those
-odds is first multiplied by what that answer costs, which is the same as adding to its logit.
+odds is first multiplied by the square of that answer's error, which is as adding to its logit.
+Unsquared, a receiver that spreads its bets within a word's range gains little from a narrow one.
 """
 
 from collections.abc import Callable
@@ -25,7 +26,7 @@ def graded(loss: Loss, costs_of: Costs) -> Loss:
         with torch.no_grad():
             measures = loss(*arguments)[1]
             costs = costs_of(counts, receiver_input, logits)
-            shifts = costs.masked_fill(costs == 0, 1).log()
+            shifts = 2 * costs.masked_fill(costs == 0, 1).log()
         return loss(counts, message, receiver_input, logits + shifts, *others)[0], measures
 
     return graded_loss

@@ -12,6 +12,8 @@ from egg_numerals.config.presets import BUDGETS, PRESETS, Settings
 from egg_numerals.config.schedule import Schedule
 from egg_numerals.errors import InputError
 
+_SHAPE = "n_kinds", "max_count", "split", "vocab_size", "max_len"
+
 
 def resolve(game: str | type[GameDefinition], given: Flags) -> Options:
     """Fill in every option that is not given, and refuse a run that cannot work."""
@@ -19,7 +21,10 @@ def resolve(game: str | type[GameDefinition], given: Flags) -> Options:
     kind = definition.options_type
     given = {"random_seed": secrets.randbelow(2**31), **checked(given, kind)}
     given.setdefault("split_seed", given["random_seed"])
-    asked = kind(definition.name, **given)
+    # A game may have a space and a channel of its own, on which all other defaults depend.
+    own = definition(kind(definition.name, **given)).defaults()
+    shape = {name: own[name] for name in _SHAPE if name in own}
+    asked = kind(definition.name, **(checked(shape, kind) | given))
     if asked.space.size < 2:
         raise InputError("one meaning leaves nothing to tell apart: raise --max_count")
     chosen = {**definition(asked).defaults(), **given}

@@ -43,6 +43,7 @@ _UNCONTROLLED = Condition("runs that are no control", lambda o: not o.is_control
 _STOP = Condition(
     "--stop_acc above 0, and no control", lambda o: o.stop_acc > 0 and not o.is_control
 )
+_ADAM_OR_SOAP = Condition("Adam and SOAP", lambda o: o.optimizer not in ("sgd", "adagrad"))
 _CHAIN = Condition("--n_generations above 1", lambda o: o.n_generations > 1)
 _NEW_SENDERS = Condition(
     "a chain with new senders", lambda o: o.n_generations > 1 and o.reset != "receiver"
@@ -156,6 +157,13 @@ class Options:
         needs=_SELECT,
         automatic=True,
     )
+    near_distractors: int = option(
+        0,
+        "neighbours of each target that join the batch as distractors in training",
+        within=(0, 16),
+        needs=Condition("Set-Select with --train_distractors 0"),
+        automatic=True,
+    )
     head: str = option(
         "sequence",
         "answer object by object (sequence), with one count per kind (count) or, in any game, "
@@ -241,6 +249,12 @@ class Options:
     head_rate: float = option(1.0, "rate of the receiver's head, times --lr", automatic=True)
     adam_beta2: float = option(
         0.98, "decay of Adam's and SOAP's second moments", within=(0, 1 - 1e-9), automatic=True
+    )
+    weight_decay: float = option(
+        0.0,
+        "each step shrinks the weights by this times their rate, as in AdamW",
+        needs=_ADAM_OR_SOAP,
+        automatic=True,
     )
     lr_decay: float = option(
         0.0,

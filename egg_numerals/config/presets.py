@@ -78,7 +78,8 @@ def tuned(asked: Options, **base: Any) -> Settings:
         "steps": 1400,
         **base,
     }
-    for adjust in (_for_the_space, _for_the_estimator, _for_the_representation, _for_a_chain):
+    rules = _for_the_space, _for_few_words, _for_the_estimator, _for_the_representation
+    for adjust in (*rules, _for_a_chain):
         settings |= adjust(asked, settings)
     return settings
 
@@ -86,10 +87,22 @@ def tuned(asked: Options, **base: Any) -> Settings:
 def _for_the_space(asked: Options, settings: Settings) -> Settings:
     size = asked.space.size
     if size <= SMALL_SPACE:
-        # Only sets that meet in a batch are seen to share a message.
-        return {"steps": 900 * max(size / 35, 1) ** 0.4, "batch_size": min(max(2 * size, 64), 300)}
+        return {
+            "steps": 900 * max(size / 35, 1) ** 0.4,
+            # Only sets that meet in a batch are seen to share a message.
+            "batch_size": min(max(2 * size, 64), 300),
+            # Without it the weights grow until Gumbel's gradient misleads, and long play decays.
+            "weight_decay": 0.1,
+        }
     steps = max(settings["steps"] * (size / _USUAL_SPACE) ** 0.25, 600)
     return {"steps": steps} | ({"hidden_size": 96} if size > LARGE_SPACE else {})
+
+
+def _for_few_words(asked: Options, settings: Settings) -> Settings:
+    if asked.n_possible_messages >= asked.space.size:
+        return {}
+    # Meanings must share messages, and the task should decide which, not the bonuses.
+    return {"diversity_bonus": 3.0, "bonus_until": 0.4}
 
 
 def _for_the_estimator(asked: Options, settings: Settings) -> Settings:
@@ -129,6 +142,8 @@ def _for_a_chain(asked: Options, settings: Settings) -> Settings:
         "learn_steps": lesson_steps,
         "warmup_steps": lesson_steps,
         "bottleneck": 0.4,
+        # It would scatter what a lesson has made regular.
+        "diversity_bonus": 0.0,
         # A handful of meanings are all right long before the language is learnt.
         "stop_acc": 1.0 if len(asked.rows.validation) >= _ENOUGH_TO_STOP_ON else 0.0,
         "patience": 5,

@@ -2,6 +2,7 @@ from .batches import RandomBatches as RandomBatches
 from .batches import each_once as each_once
 from .rounds import Batch as Batch
 from .rounds import Collate as Collate
+from .rounds import Neighbours as Neighbours
 from .rounds import ReconstructRounds as ReconstructRounds
 from .rounds import SelectRounds as SelectRounds
 from .rounds import count_rounds as count_rounds

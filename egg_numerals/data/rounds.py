@@ -12,12 +12,35 @@ from egg_numerals.errors import InputError
 # EGG's sender_input, labels, receiver_input and aux_input.
 Batch = tuple[Tensor, Tensor, Tensor | None, dict[str, Tensor]]
 Collate = Callable[[Tensor], Batch]
+Draw = Callable[[Tensor], Tensor]
 
 
-def in_batch_rounds(counts: Tensor, shared: bool = True) -> Batch:
-    """Set-Select in which the batch's own sets are the candidates: `shared`, or once per row."""
-    candidates = counts if shared else counts.expand(len(counts), -1, -1)
+def in_batch_rounds(counts: Tensor, shared: bool = True, others: Draw | None = None) -> Batch:
+    """Set-Select in which the batch's own sets, and any `others` drawn for them, are on offer.
+
+    The candidates are `shared`, or given once per row.
+    """
+    offered = torch.cat([counts, others(counts)]) if others else counts
+    candidates = offered if shared else offered.expand(len(counts), -1, -1)
     return counts, torch.arange(len(counts)), candidates, {}
+
+
+class Neighbours:
+    """Draws sets from `pool` that are an object or two away from each of the given sets."""
+
+    def __init__(self, pool: Tensor, n_each: int) -> None:
+        self.n_each = n_each
+        self._pool, self._index, self._max_count = pool, SetIndex(pool), int(pool.max())
+
+    def __call__(self, counts: Tensor) -> Tensor:
+        near = counts.repeat(self.n_each, 1)
+        n_rows, n_kinds = near.shape
+        signs = 2 * torch.randint(2, (n_rows, 2)) - 1
+        signs[:, 1] *= torch.randint(2, (n_rows,))  # Half of them change in a second kind.
+        kinds = torch.rand(n_rows, n_kinds).argsort(dim=1)[:, :2]
+        near.scatter_add_(1, kinds, signs[:, :n_kinds])
+        near = self._max_count - (self._max_count - near.abs()).abs()  # Turn back at each end.
+        return self._pool[self._index.rows(near)]
 
 
 class SelectRounds:

@@ -47,11 +47,12 @@ def distinct_sets(counts: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class SetIndex:
-    """Finds sets among `meanings` [set, kind], which must hold them."""
+    """Finds sets among `meanings` [set, kind], or for one that is missing the next in order."""
 
     def __init__(self, meanings: Tensor) -> None:
         self._max_count = int(meanings.max())
         self._keys, self._rows = _keys(meanings, self._max_count).sort()
 
     def rows(self, counts: Tensor) -> Tensor:
-        return self._rows[torch.searchsorted(self._keys, _keys(counts, self._max_count))]
+        places = torch.searchsorted(self._keys, _keys(counts, self._max_count))
+        return self._rows[places.clamp(max=len(self._rows) - 1)]

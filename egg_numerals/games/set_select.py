@@ -26,8 +26,12 @@ class SetSelect(GameDefinition):
             return settings
         if o.has_own_head:  # It encodes each row's candidates apart, so the batch is too many.
             settings["train_distractors"] = min(14, len(o.rows.train) - 1)
-        bonus = 0.1 if o.space.size <= presets.SMALL_SPACE else 0.2
-        return presets.tuned(o, hidden_size=48, entropy_bonus=bonus) | settings
+        if o.space.size <= presets.SMALL_SPACE:
+            return presets.tuned(o, hidden_size=48, entropy_bonus=0.1) | settings
+        # A batch seldom holds a target's neighbours, which are the hardest to tell it from.
+        base = {"near_distractors": 1, "optimizer": "soap_receiver"}
+        base |= {"encoder_rate": 1.0, "generator_rate": 1.0}
+        return presets.tuned(o, entropy_bonus=0.35, bonus_until=1.0, **base) | settings
 
     def head(self, make_encoder: Callable[[], nn.Module]) -> nn.Module:
         o = self.options
@@ -41,7 +45,8 @@ class SetSelect(GameDefinition):
         o = self.options
         n_distractors = o.train_distractors if is_training else o.n_distractors
         if n_distractors == 0:
-            return partial(data.in_batch_rounds, shared=not o.has_own_head)
+            near = data.Neighbours(pool, o.near_distractors) if o.near_distractors else None
+            return partial(data.in_batch_rounds, shared=not o.has_own_head, others=near)
         return data.SelectRounds(pool, n_distractors)
 
     def score(self, game: agents.Game, meanings: Tensor) -> dict[str, NDArray]:
@@ -72,12 +77,14 @@ class SetSelect(GameDefinition):
         return f"{self.options.n_distractors} distractors"
 
     def task_flags(self) -> Sequence[str]:
-        return "n_distractors", "train_distractors", "graded_loss"
+        near = () if self.options.train_distractors else ("near_distractors",)
+        return "n_distractors", "train_distractors", "graded_loss", *near
 
     def faults(self) -> limits.Faults:
         o, n_train = self.options, len(self.options.rows.train)
-        n_candidates = o.train_distractors + 1 if o.train_distractors else o.batch_size
-        n_encoded = n_candidates if o.train_distractors or o.has_own_head else 1
+        n_each = 1 + o.near_distractors
+        n_candidates = o.train_distractors + 1 if o.train_distractors else o.batch_size * n_each
+        n_encoded = n_candidates if o.train_distractors or o.has_own_head else n_each
         return {
             f"--n_distractors {o.n_distractors} needs more than the {o.space.size} meanings": (
                 o.n_distractors >= o.space.size

@@ -16,6 +16,9 @@ from egg_numerals.files import replacing
 from egg_numerals.migrations import format_1_agents
 from egg_numerals.training.optimizers import optimizer_name
 
+# An optimiser that goes on from a checkpoint still obeys these flags.
+_SET_BY_FLAGS = "betas", "weight_decay"
+
 
 @dataclass
 class Progress:
@@ -100,7 +103,10 @@ class Checkpoint:
         if [len(group["params"]) for group in saved] != [len(group["params"]) for group in groups]:
             raise InputError("the checkpoint trained other weights, or at rates of other parts")
         # A later version of an optimiser may have settings that the saved one lacked.
-        merged = [group | old for group, old in zip(groups, saved, strict=True)]
+        merged = [
+            group | {name: value for name, value in old.items() if name not in _SET_BY_FLAGS}
+            for group, old in zip(groups, saved, strict=True)
+        ]
         optimizer.load_state_dict({**self.optimizer_state_dict, "param_groups": merged})
 
     def save(self, path: Path) -> None:

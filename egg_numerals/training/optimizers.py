@@ -29,7 +29,7 @@ def make_optimizer(options: Options, module: Any) -> torch.optim.Optimizer:
 
     betas = 0.9, options.adam_beta2
     if options.optimizer == "adam":
-        return torch.optim.Adam(groups, betas=betas, fused=True)
+        return torch.optim.AdamW(groups, betas=betas, weight_decay=options.weight_decay, fused=True)
     if options.optimizer.startswith("soap"):
         from pytorch_optimizer import SOAP  # It takes most of a second to load.
 
@@ -37,7 +37,7 @@ def make_optimizer(options: Options, module: Any) -> torch.optim.Optimizer:
             # With no side of a matrix small enough to precondition, SOAP is Adam.
             is_plain = options.optimizer == "soap_receiver" and role not in ("receiver", "head")
             group["max_precondition_dim"] = 0 if is_plain else _SOAP_LARGEST_SIDE
-        return SOAP(groups, betas=betas, shampoo_beta=0.95, weight_decay=0.0)
+        return SOAP(groups, betas=betas, shampoo_beta=0.95, weight_decay=options.weight_decay)
     return {"sgd": torch.optim.SGD, "adagrad": torch.optim.Adagrad}[options.optimizer](groups)
 
 

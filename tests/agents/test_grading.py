@@ -28,7 +28,7 @@ def test_the_loss_is_its_formula_and_accuracy_stays_exact():
     loss = agents.graded(agents.select_loss, agents.select_costs)
     for offered in sets, sets[None].clone():
         value, measures = loss(sets[:1], None, offered, scores, torch.tensor([0]), {})
-        assert value.item() == pytest.approx(log(1 + exp(1) / 5 + exp(-1) * (2 / 4 + 1)))
+        assert value.item() == pytest.approx(log(1 + exp(1) / 25 + exp(-1) * (2 / 4 + 1) ** 2))
         assert measures["acc"].item() == 0  # Although the weighted odds favour the target.
 
 

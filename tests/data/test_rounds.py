@@ -57,3 +57,21 @@ def test_a_pool_must_be_larger_than_the_distractors():
 def test_sets_too_many_to_index_are_refused():
     with pytest.raises(InputError, match="30 kinds"):
         data.distinct_sets(torch.full((2, 30), 9))
+
+
+@pytest.mark.parametrize("shape", [(1, 9), (3, 1), (4, 9)])
+def test_neighbours_differ_by_one_object_in_one_or_two_kinds(shape):
+    space = torch.from_numpy(MeaningSpace(*shape).counts)
+    targets = space[space.sum(dim=1) > 2].repeat(5, 1)  # None is next to the empty set.
+    changes = (data.Neighbours(space, 2)(targets) - targets.repeat(2, 1)).abs()
+    assert changes.max() == 1
+    assert set(changes.sum(dim=1).tolist()) == {1, min(2, shape[0])}
+
+
+def test_neighbours_join_the_candidates_and_are_never_held_out():
+    pool = MEANINGS[::2]
+    near = data.Neighbours(pool, 30)
+    counts, labels, candidates, _ = data.in_batch_rounds(pool, others=near)
+    assert len(candidates) == 31 * len(pool)
+    assert candidates[labels].equal(counts)
+    assert candidates.unique(dim=0).equal(pool.unique(dim=0))
