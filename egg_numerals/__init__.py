@@ -1,7 +1,12 @@
 """Emergent numerals: set games, iterated learning and language metrics for EGG."""
 
-import lazy_loader
+# Each name loads on first use, since some need torch.
+lazy from egg_numerals.config.definition import GameDefinition
+lazy from egg_numerals.launch.command import run_command
+lazy from egg_numerals.launch.run import play
+lazy from egg_numerals.launch.trained import Run, load_run
+lazy from egg_numerals.studies.folders import read_study
+lazy from egg_numerals.studies.runner import run_study
 
 __version__ = "0.2.0"
-# The names are in __init__.pyi. Each loads on first use, since some need torch.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = ["GameDefinition", "Run", "load_run", "play", "read_study", "run_command", "run_study"]

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
+lazy from filelock import FileLock, Timeout
+
 from egg_numerals.errors import InputError
 
 
@@ -35,7 +37,6 @@ def make_folder(folder: Path) -> None:
 @contextmanager
 def holding(folder: Path) -> Iterator[None]:
     """Make `folder`, and keep other processes of ours out of it."""
-    from filelock import FileLock, Timeout  # Slow to load, and readers need none.
 
     make_folder(folder)
     try:

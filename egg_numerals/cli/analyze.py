@@ -24,6 +24,9 @@ from egg_numerals.metrics.significance import MAX_TESTED, PERMUTATIONS, check_te
 from egg_numerals.reports.frontier import Frontiers
 from egg_numerals.reports.text import say
 from egg_numerals.results import RunFolder, unused_name
+lazy from egg_numerals.engine.saved import load_interaction
+lazy from egg_numerals.reports.figure_files import save_panels
+lazy from egg_numerals.studies.folders import read_study
 
 _MAX_INTERACTION_BYTES = 4 * 10**9
 
@@ -69,8 +72,6 @@ def _read_sources(args: argparse.Namespace) -> dict[str, Language]:
 
 
 def _runs_of(source: Path, is_one_of_several: bool) -> dict[str, Path]:
-    from egg_numerals.studies.folders import read_study
-
     paths: dict[str, Path] = {}
     for run in read_study(source).runs:
         name = f"{source}: " * is_one_of_several + run.name
@@ -93,8 +94,6 @@ def _describe(languages: dict[str, Language], args: argparse.Namespace) -> None:
 
 
 def _plot_frontier(languages: dict[str, Language], args: argparse.Namespace) -> None:
-    from egg_numerals.reports.figure_files import save_panels  # matplotlib is slow to load.
-
     frontiers, path = Frontiers(args.prior), args.frontier
     for name, language in languages.items():
         frontiers.add(name, language)
@@ -157,7 +156,6 @@ def _read_interaction(path: Path, args: argparse.Namespace) -> Language:
     _refuse(given(args, TABLE_ONLY), f"{path} is not a table")
     if zipfile.is_zipfile(path):
         check_unpacked_size(path, _MAX_INTERACTION_BYTES)
-    from egg_numerals.engine.saved import load_interaction  # imports torch
 
     variable_length = False if args.fixed_length or args.end_symbol is not None else None
     field = args.meaning_field or "sender_input"

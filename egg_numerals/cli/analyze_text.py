@@ -18,7 +18,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     rows = [[printable(cell) for cell in row] for row in rows]
     columns = zip_longest(*(row[:-1] for row in rows), fillvalue="")
     widths = [max(map(cell_len, column)) for column in columns]
-    padded = ([*map(set_cell_size, row[:-1], widths), row[-1]] for row in rows)
+    padded = ([*map(set_cell_size, row[:-1], widths, strict=False), row[-1]] for row in rows)
     return ["  " + "  ".join(row).rstrip() for row in padded]
 
 

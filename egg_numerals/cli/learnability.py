@@ -10,6 +10,7 @@ from egg_numerals.errors import InputError
 from egg_numerals.files import holding, make_folder, refuse_foreign
 from egg_numerals.studies.learnability import LEARNERS, enrol, teach_all, unused_flags
 from egg_numerals.studies.learnability_languages import DESIGNS
+lazy from egg_numerals.studies import learnability_results as results
 
 _GAME_FLAGS = """
     n_kinds max_count split split_seed prior representation constant_area n_distractors
@@ -50,8 +51,6 @@ def run(args: argparse.Namespace) -> None:
     with holding(folder):
         make_folder(folder / "pupils")
         teach_all(pupils, args.workers)
-
-    from egg_numerals.studies import learnability_results as results  # matplotlib is slow to load.
 
     curves = results.read_curves(pupils)
     table = results.criterion_table(curves, args.criterion)

@@ -14,6 +14,7 @@ from egg_numerals.launch import probing
 from egg_numerals.launch.probing import Pair
 from egg_numerals.launch.trained import Run, load_run
 from egg_numerals.meanings import kind_names
+lazy from egg_numerals.reports.confusion import save_confusion
 
 MAX_CONFUSED_COUNTS = 2000
 _MAX_PLAYERS = 100
@@ -54,8 +55,6 @@ def _of_one(run: Run, args: argparse.Namespace) -> dict[str, Any]:
         "interventions": probing.interventions(pair, messages),
     }
     if not messages and pair.options.max_count < MAX_CONFUSED_COUNTS:
-        from egg_numerals.reports.confusion import save_confusion  # matplotlib is slow to load.
-
         rounds, folder = probing.confusion(pair), args.out or run.path / FIGURES
         make_folder(folder)
         save_confusion(rounds, kind_names(len(rounds)), folder / "confusion")

@@ -10,6 +10,12 @@ from egg_numerals.files import make_folder, refuse_foreign
 from egg_numerals.languages import Language, read_languages, read_table
 from egg_numerals.languages.grouping import row_ids
 from egg_numerals.results import RunFolder
+lazy from egg_numerals.metrics.needs import are_counts
+lazy from egg_numerals.reports.figure_files import save_figures
+lazy from egg_numerals.reports.page import check_replaceable
+lazy from egg_numerals.reports.run_page import run_page
+lazy from egg_numerals.studies.folders import read_study
+lazy from egg_numerals.studies.study_page import study_page
 
 FIGURES = "report-figures"
 
@@ -35,11 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from egg_numerals.reports.page import check_replaceable
-    from egg_numerals.reports.run_page import run_page
-    from egg_numerals.studies.folders import read_study
-    from egg_numerals.studies.study_page import study_page
-
     path = (args.out or args.source) / "report.html"
     check_replaceable(path)
     if not args.no_figures:  # They are ours if the page beside them is.
@@ -57,15 +58,11 @@ def run(args: argparse.Namespace) -> None:
     page.write(path)
     print(path, flush=True)
     if page.figures() and not args.no_figures:
-        from egg_numerals.reports.figure_files import save_figures
-
         save_figures(page, path.with_name(FIGURES))
         print(path.with_name(FIGURES))
 
 
 def _beside(args: argparse.Namespace) -> dict[str, Language]:
-    from egg_numerals.metrics.needs import are_counts
-
     given = table_flags.given(args, ("group_by", *table_flags.TABLE_OPTIONS))
     if args.beside is None:
         if given:

@@ -6,6 +6,10 @@ from pathlib import Path
 
 from egg_numerals.errors import InputError
 from egg_numerals.reports.text import say
+lazy from egg_numerals.reproduction.archive import Archive
+lazy from egg_numerals.reproduction.exhibits import EXHIBITS
+lazy from egg_numerals.reproduction.report import write_report
+lazy from egg_numerals.reproduction.running import Lab
 
 FULL, QUICK = Path("runs/thesis"), Path("runs/reproduce-quick")
 
@@ -25,11 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from egg_numerals.reproduction.archive import Archive
-    from egg_numerals.reproduction.exhibits import EXHIBITS
-    from egg_numerals.reproduction.report import write_report
-    from egg_numerals.reproduction.running import Lab
-
     if unknown := [name for name in args.items if name not in EXHIBITS]:
         raise InputError(
             f"there is no item {unknown[0]!r}: choose from {', '.join(sorted(EXHIBITS))}"

@@ -2,7 +2,6 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from egg_numerals.config.definition import GAMES
 from egg_numerals.errors import InputError, RunError
@@ -10,9 +9,14 @@ from egg_numerals.files import make_folder
 from egg_numerals.reports.text import say
 from egg_numerals.reports.words import MEASURES
 from egg_numerals.studies.grids import DEFAULT_SEEDS, read_grid
-
-if TYPE_CHECKING:
-    from egg_numerals.studies.study import Study
+lazy from egg_numerals.studies import outputs
+lazy from egg_numerals.studies.comparison import compare, comparison_table
+lazy from egg_numerals.studies.folders import read_study
+lazy from egg_numerals.studies.plan import plan_runs
+lazy from egg_numerals.studies.runner import run_study
+lazy from egg_numerals.studies.slurm import Slurm
+lazy from egg_numerals.studies.study import Study
+lazy from egg_numerals.studies.summary import chosen_measures, mean_table
 
 _RUNNING_OPTIONS = ("game", "seeds", "workers", "slurm", "dry_run")
 _MAX_LISTED_FAILURES = 20
@@ -75,9 +79,6 @@ def measure_names(text: str) -> list[str]:
 
 
 def _summarise_folder(args: argparse.Namespace) -> None:
-    from egg_numerals.studies import outputs
-    from egg_numerals.studies.folders import read_study
-
     if given := [name for name in _RUNNING_OPTIONS if getattr(args, name) is not None]:
         raise InputError(f"--{given[0]} needs a grid, and {args.source} is a folder")
     folder = args.out or args.source
@@ -89,11 +90,6 @@ def _summarise_folder(args: argparse.Namespace) -> None:
 
 
 def _run_grid(args: argparse.Namespace) -> None:
-    from egg_numerals.studies import outputs
-    from egg_numerals.studies.plan import plan_runs
-    from egg_numerals.studies.runner import run_study
-    from egg_numerals.studies.slurm import Slurm
-
     cells = read_grid(args.source, args.game, args.seeds)
     folder = args.out or Path("runs") / f"{cells[0].game}-{args.source.stem}"
     outputs.check_replaceable(folder)
@@ -106,11 +102,7 @@ def _run_grid(args: argparse.Namespace) -> None:
     _summarise(run_study(cells, folder, workers=args.workers, slurm=slurm, say=say), folder, args)
 
 
-def _summarise(study: "Study", folder: Path, args: argparse.Namespace) -> None:
-    from egg_numerals.studies import outputs
-    from egg_numerals.studies.comparison import compare, comparison_table
-    from egg_numerals.studies.summary import chosen_measures, mean_table
-
+def _summarise(study: Study, folder: Path, args: argparse.Namespace) -> None:
     measures, in_words = chosen_measures(study, args.figures), args.format == "latex"
     contrasts = compare(study, args.compare, measures) if args.compare else []
     outputs.write_means(study, folder, measures)

@@ -72,7 +72,7 @@ class Call:
             return names[node.id]()
         try:
             return ast.literal_eval(node)
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise self.error(
                 f"{ast.unparse(node)} is neither a literal (put text in single quotes), nor the "
                 "name of an option or of something that this part may be given"

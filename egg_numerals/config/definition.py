@@ -1,13 +1,15 @@
 """What sets one game apart from another. Nothing else in the package knows the games."""
 
-from __future__ import annotations
-
 import inspect
 import pkgutil
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
+
+lazy import torch
+lazy from numpy.typing import NDArray
+lazy from torch import Tensor, nn
 
 from egg_numerals import agents, data
 from egg_numerals.config import limits
@@ -15,10 +17,6 @@ from egg_numerals.config.calls import import_named, import_path
 from egg_numerals.config.flags import flags_of
 from egg_numerals.config.options import Options
 from egg_numerals.errors import InputError
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-    from torch import Tensor, nn
 
 _PACKAGE = "egg_numerals.games"
 _FOLDERS = getattr(find_spec(_PACKAGE), "submodule_search_locations", ())
@@ -50,7 +48,6 @@ class GameDefinition:
     @cached_property
     def space(self) -> Tensor:
         """Every meaning, as counts [meaning, kind]."""
-        import torch
 
         return torch.from_numpy(self.options.space.counts)
 

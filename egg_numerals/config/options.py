@@ -17,7 +17,7 @@ class Condition(NamedTuple):
     """When an option has any effect. With no `holds`, the game's `task_flags` decide."""
 
     words: str
-    holds: Callable[["Options"], bool] | None = None
+    holds: Callable[[Options], bool] | None = None
 
 
 _SELECT = Condition("Set-Select")

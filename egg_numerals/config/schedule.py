@@ -25,7 +25,7 @@ class Schedule:
         checked(vars(self))
 
     @classmethod
-    def of(cls, options: Options) -> "Schedule":
+    def of(cls, options: Options) -> Schedule:
         return cls(**{field.name: getattr(options, field.name) for field in fields(cls)})
 
     def renews(self, agent: str) -> bool:

@@ -1,6 +1,30 @@
 """Meanings served as EGG batches, straight from tensors."""
 
-import lazy_loader
+# Each name loads on first use, so that a game's --help needs no torch.
+lazy from egg_numerals.data.batches import RandomBatches, each_once
+lazy from egg_numerals.data.rounds import (
+    Batch,
+    Collate,
+    Neighbours,
+    ReconstructRounds,
+    SelectRounds,
+    count_rounds,
+    in_batch_rounds,
+)
+lazy from egg_numerals.data.sets import SetIndex, count_objects, distinct_sets, list_objects
 
-# The names are in __init__.pyi. Each loads on first use, so that a game's --help needs no torch.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "Batch",
+    "Collate",
+    "Neighbours",
+    "RandomBatches",
+    "ReconstructRounds",
+    "SelectRounds",
+    "SetIndex",
+    "count_objects",
+    "count_rounds",
+    "distinct_sets",
+    "each_once",
+    "in_batch_rounds",
+    "list_objects",
+]

@@ -27,7 +27,7 @@ def load_interaction(path: str | Path) -> SavedInteraction:
             f"{path} is not an Interaction of plain tensors, and loading anything else, "
             "such as a checkpoint, could run code"
         ) from None
-    except (RuntimeError, EOFError, KeyError, IndexError, ValueError):
+    except RuntimeError, EOFError, KeyError, IndexError, ValueError:
         raise InputError(f"{path} is damaged, or torch.save did not write it") from None
     if not isinstance(saved, SavedInteraction):
         raise InputError(f"{path} holds a {type(saved).__name__}, not an Interaction")

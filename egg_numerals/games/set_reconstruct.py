@@ -1,17 +1,14 @@
 """Set-Reconstruct: the sender describes a set, and the receiver rebuilds it."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from numpy.typing import NDArray
+lazy from torch import Tensor, nn
 
 from egg_numerals import GameDefinition, Run, agents, data, run_command
 from egg_numerals.config import limits, presets
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-    from torch import Tensor, nn
 
 MAX_SEQUENCE = 1000
 

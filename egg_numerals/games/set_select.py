@@ -1,21 +1,16 @@
 """Set-Select: the sender describes a set, and the receiver picks it from among others."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from numpy.typing import NDArray
+lazy from torch import Tensor, nn
 
 from egg_numerals import GameDefinition, Run, agents, data, run_command
 from egg_numerals.config import limits, presets
 from egg_numerals.config.definition import MAX_SCORED
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-    from torch import Tensor, nn
 
 
 class SetSelect(GameDefinition):

@@ -51,7 +51,7 @@ class RawTable:
             raise InputError(f"{self.path} has no column {name!r}, only {list(self.columns)}")
         return column
 
-    def take(self, rows: Sequence[int]) -> "RawTable":
+    def take(self, rows: Sequence[int]) -> RawTable:
         columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
         return replace(self, columns=columns, places=[self.places[row] for row in rows])
 

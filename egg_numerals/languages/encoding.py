@@ -116,7 +116,7 @@ def encode_messages(messages: Any) -> tuple[Messages, tuple[str, ...]]:
 def encode_sequences(messages: Sequence[Sequence[Hashable]]) -> tuple[Messages, tuple[str, ...]]:
     """Number the symbols and pad the messages. If all are plain numbers, each is its own id."""
     lengths = np.fromiter(map(len, messages), np.int64, len(messages))
-    _check_length(lengths.max())
+    _check_length(int(lengths.max()))
     try:
         vocabulary = sorted(set(chain.from_iterable(messages)), key=str)
     except TypeError:

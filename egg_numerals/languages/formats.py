@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from openpyxl import load_workbook
 
 from egg_numerals.errors import InputError
 from egg_numerals.languages.cells import Cell, Integer, RawTable
@@ -235,7 +236,6 @@ def _read_workbook(path: Path, layout: Layout) -> RawTable:
     if path.suffix.lower() in (".xls", ".ods"):
         raise InputError(f"{path} is a kind of workbook that is not read: save it as .xlsx or CSV")
     check_unpacked_size(path)
-    from openpyxl import load_workbook  # Slow to load.
 
     try:
         with path.open("rb") as file, warnings.catch_warnings():
@@ -335,7 +335,7 @@ def _json_records(path: Path, text: str, layout: Layout) -> tuple[str, Iterable[
     first, _, rest = text.strip().partition("\n")
     try:
         is_lines = bool(rest) and decode(first) is not None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         is_lines = False
     if is_lines:
         lines = enumerate(io.StringIO(text), 1)

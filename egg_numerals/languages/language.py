@@ -58,7 +58,7 @@ class Language:
     def lengths(self) -> NDArray[np.int64]:
         return (self.messages != PAD).sum(axis=1)
 
-    def take(self, rows: NDArray) -> "Language":
+    def take(self, rows: NDArray) -> Language:
         """Return the part of the language at `rows`, given as indices or as a mask."""
         splits = None if self.splits is None else self.splits[rows]
         parts: Any = {"meanings": self.meanings[rows], "messages": self.messages[rows]}
@@ -97,7 +97,7 @@ class Language:
         letters[:, 1:-2:2] = np.where(self.messages[:, 1:] == PAD, "", separator)
         return letters.view(f"U{letters.shape[1]}")[:, 0].tolist()
 
-    def cut_at(self, end_symbol: object) -> "Language":
+    def cut_at(self, end_symbol: object) -> Language:
         """Return the language with each message stopped just before its first `end_symbol`."""
         is_end = self.messages == (*self.symbols, str(end_symbol)).index(str(end_symbol))
         if not is_end.any():

@@ -13,6 +13,8 @@ from egg_numerals.config.flags import add_flags
 from egg_numerals.errors import exit_on_failure
 from egg_numerals.launch.directory import plan_run
 from egg_numerals.launch.trained import Run
+lazy from egg_numerals.launch.display import choose_display
+lazy from egg_numerals.launch.run import play
 
 
 def parse(game: type[GameDefinition], params: Sequence[str]) -> dict[str, Any]:
@@ -31,9 +33,6 @@ def run_command(
         with exit_on_failure():
             given = parse(game, params)
             plan_run(game, given, callbacks)  # Refuses bad settings before torch has to load.
-
-            from egg_numerals.launch.display import choose_display
-            from egg_numerals.launch.run import play
 
             return play(game, callbacks=callbacks, display=choose_display(), **given)
     except Exception:

@@ -114,7 +114,7 @@ class Terminal(Display):
 def _language_lines(summary: Record) -> Iterator[str]:
     for example in summary.get("examples", ()):
         counts, message = example["meaning"], " ".join(map(str, example["message"])) or "nothing"
-        meaning = " ".join(map("{}{}".format, counts, kind_names(len(counts))))
+        meaning = " ".join(map("{}{}".format, counts, kind_names(len(counts)), strict=True))
         yield f"  For {meaning}, the sender says {message}"
     if code := (numerals := summary.get("numerals", {})).get("code"):
         yield verdict(code, numerals["base"])

@@ -3,16 +3,14 @@
 import hashlib
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from egg_numerals.config.definition import GameDefinition
 from egg_numerals.config.flags import Flags, checked, defining, fingerprint, flags_of
 from egg_numerals.config.options import BUILT_IN_HEADS, Options
 from egg_numerals.errors import InputError
 from egg_numerals.results import RunFolder
-
-if TYPE_CHECKING:
-    from egg_numerals.training.checkpoints import Checkpoint
+lazy from egg_numerals.training.checkpoints import Checkpoint
 
 # What a checkpoint's weights were made for. A pair that grows keeps the first, and may change the
 # second. The last two belong to one game, and to one optimiser.
@@ -91,9 +89,8 @@ def checkpoint_file(path: Path) -> Path:
     return RunFolder(path).checkpoint_path if path.is_dir() else path
 
 
-def options_of(source: Path) -> tuple["Checkpoint", Flags]:
+def options_of(source: Path) -> tuple[Checkpoint, Flags]:
     """Read a checkpoint, or a run folder's, with as many of its run's options as are known."""
-    from egg_numerals.training.checkpoints import Checkpoint  # Needs torch.
 
     checkpoint = Checkpoint.load(checkpoint_file(source))
     return checkpoint, RunFolder(source).config()[

@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+lazy from torch.utils.tensorboard import SummaryWriter
+
 from egg_numerals.config.options import Options
 from egg_numerals.errors import InputError
 from egg_numerals.results import egg_mode, flatten
@@ -22,8 +24,6 @@ class Tensorboard(RunCallback):
 
     @cached_property
     def writer(self) -> Any:
-        from torch.utils.tensorboard import SummaryWriter
-
         run, shared = Path(self.options.run_dir).resolve(), self.options.tensorboard_dir
         folder = Path(shared) / run.name if shared else run / "tensorboard"
         return self._closing.enter_context(SummaryWriter(folder, purge_step=self._resumed_at + 1))

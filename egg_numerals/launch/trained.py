@@ -1,16 +1,15 @@
 """Opening a run, and talking to its agents."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import torch
 
 from egg_numerals import agents
 from egg_numerals.config.calls import read_calls
@@ -20,9 +19,9 @@ from egg_numerals.errors import InputError
 from egg_numerals.languages import PAD
 from egg_numerals.launch.sources import code_in, stored_options
 from egg_numerals.results import RunFolder
-
-if TYPE_CHECKING:
-    from egg_numerals.training.experiment import Experiment
+lazy from egg_numerals.training.checkpoints import Checkpoint
+lazy from egg_numerals.training.experiment import Experiment
+lazy from egg_numerals.training.process import reseed, restoring_process
 
 
 def load_run(path: str | Path, trust: bool = False, **objects: Any) -> Run:
@@ -47,8 +46,6 @@ class Run(RunFolder):
 
     @cached_property
     def experiment(self) -> Experiment:
-        from egg_numerals.training.experiment import Experiment
-
         stored = self.config()["options"]
         code = {} if stored["game"] in GAMES else {"game": stored["game"]}
         code |= {n: own for n, own in code_in(stored).items() if n not in self.objects}
@@ -70,8 +67,6 @@ class Run(RunFolder):
     @cached_property
     def game(self) -> Any:
         """The agents, on the CPU and in evaluation mode."""
-        from egg_numerals.training.checkpoints import Checkpoint
-        from egg_numerals.training.process import reseed, restoring_process
 
         experiment, checkpoint = self.experiment, Checkpoint.load(self.checkpoint_path)
         with restoring_process():
@@ -85,7 +80,6 @@ class Run(RunFolder):
 
     def speak(self, meanings: Iterable, sender: int = 1) -> list[list[int]]:
         """Return the sender's greedy message for each meaning, which is a count for each kind."""
-        import torch
 
         options, counts = self._options_with_channel(), _as_rows(meanings, "meanings")
         if len(counts) == 0:
@@ -105,7 +99,6 @@ class Run(RunFolder):
 
         With `any_length`, it also reads messages that are all shorter than those it trained on.
         """
-        import torch
 
         options, symbols = self._options_with_channel(), _as_rows(messages, "messages")
         definition, is_variable = self.experiment.definition, options.variable_length
@@ -155,6 +148,6 @@ def _as_rows(rows: Any, what: str) -> NDArray[np.int64]:
         array = np.array([row + [PAD] * (width - len(row)) for row in listed])
         if (array % 1 != 0).any():
             raise ValueError
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"expected a list of {what}, each a list of whole numbers") from None
     return array.astype(np.int64).reshape(len(listed), width)

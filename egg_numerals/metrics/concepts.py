@@ -10,6 +10,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.special import stdtr
 
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language
@@ -145,8 +146,6 @@ def _contrast(same: NDArray, disjoint: NDArray) -> float:
 
 
 def _published_test(language: Language, messages: Space) -> tuple[float, float]:
-    from scipy.special import stdtr  # slow to import, and needed only here
-
     if language.meanings.shape[1] != 2 or len(language) > MAX_PUBLISHED:
         raise Undefined(f"the published test takes two kinds and up to {MAX_PUBLISHED:,} meanings")
     row_of = {(a, b): row for row, (a, b) in enumerate(language.meanings.tolist())}

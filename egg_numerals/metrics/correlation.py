@@ -24,7 +24,7 @@ class Tally:
     counts: NDArray
 
     @classmethod
-    def pooled(cls, tallies: Sequence["Tally"]) -> "Tally":
+    def pooled(cls, tallies: Sequence[Tally]) -> Tally:
         return cls(
             np.concatenate([tally.meaning for tally in tallies]),
             np.concatenate([tally.message for tally in tallies]),

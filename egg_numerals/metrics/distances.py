@@ -51,7 +51,7 @@ class Space:
     def __len__(self) -> int:
         return len(self.items)
 
-    def take(self, rows: NDArray | slice) -> "Space":
+    def take(self, rows: NDArray | slice) -> Space:
         return Space(self.items[rows], self.prepare)
 
     def distances(self) -> Distances:
@@ -144,7 +144,7 @@ def _matrix_space(distances: Any, items: Any) -> Space:
     """Row i of the matrix stands for item i."""
     try:
         matrix = as_array(distances).astype(np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("a distance is a name, a function of two items, or a matrix") from None
     size = len(matrix) if items is None and matrix.ndim else len(as_items(items))
     if matrix.shape != (size, size):

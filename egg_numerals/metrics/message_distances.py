@@ -73,7 +73,7 @@ class Bleu:
             raise InputError(f"BLEU weights must be 0 or more and not all 0, got {self.weights}")
 
     @classmethod
-    def of_order(cls, order: int) -> "Bleu":
+    def of_order(cls, order: int) -> Bleu:
         """Return BLEU-n, which weighs that order alone."""
         if order < 1:
             raise InputError(f"the order of an n-gram is at least 1, got {order}")

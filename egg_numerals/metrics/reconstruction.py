@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csr_array
 
 from egg_numerals.languages import PAD, Language
 from egg_numerals.languages.grouping import row_ids
@@ -56,7 +57,6 @@ def _unexplained(language: Language, bag: bool) -> float:
 
 def _features(ids: NDArray, by_position: bool) -> Any:
     """Map ids [row, position] to a sparse [row, feature] of how often each occurs."""
-    from scipy.sparse import csr_array  # It is slow to load.
 
     is_there = ids != PAD
     features = ids * ids.shape[1] + np.arange(ids.shape[1]) if by_position else ids

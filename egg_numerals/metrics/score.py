@@ -48,7 +48,7 @@ class Score:
     reason: str | None = None
 
     @classmethod
-    def of(cls, metric: Callable[..., float], *arguments: object) -> "Score":
+    def of(cls, metric: Callable[..., float], *arguments: object) -> Score:
         """Call a metric, and keep the reason if it is undefined."""
         try:
             return cls(metric(*arguments))

@@ -81,7 +81,7 @@ class Chart:
             pens.append((series, series.colour or COLOURS[place], dashes))
         return pens
 
-    def without_empty_series(self) -> "Chart":
+    def without_empty_series(self) -> Chart:
         """Drop the series with no value. The others keep their colours."""
         kept = [
             replace(series, colour=colour)

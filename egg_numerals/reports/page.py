@@ -11,6 +11,7 @@ from egg_numerals.files import refuse_foreign, write_text
 from egg_numerals.reports.charts import Chart
 from egg_numerals.reports.message_grid import MessageGrid
 from egg_numerals.reports.tables import Table
+lazy from egg_numerals.reports.curves import as_svg
 
 Figure = Sequence[Chart] | MessageGrid
 
@@ -54,8 +55,6 @@ def check_replaceable(path: Path) -> None:
 
 @cache
 def _template() -> jinja2.Template:
-    from egg_numerals.reports.curves import as_svg  # matplotlib is slow to load.
-
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("egg_numerals.reports", ""),
         autoescape=True,

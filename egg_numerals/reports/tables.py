@@ -59,12 +59,12 @@ class Table:
             r"\end{tabular}",
         )
 
-    def save(self, stem: Path, for_a_paper: "Table | None" = None) -> None:
+    def save(self, stem: Path, for_a_paper: Table | None = None) -> None:
         """Write `stem`.md, and `stem`.tex, which may be in other words."""
         write_text(stem.with_name(f"{stem.name}.md"), self.markdown())
         write_text(stem.with_name(f"{stem.name}.tex"), (for_a_paper or self).latex())
 
-    def in_parts(self, n_leading: int, n_others: int) -> list["Table"]:
+    def in_parts(self, n_leading: int, n_others: int) -> list[Table]:
         """Cut a wide table into narrower ones that repeat its leading columns."""
         starts = range(n_leading, len(self.header), n_others)
         parts = [

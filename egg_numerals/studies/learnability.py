@@ -24,6 +24,7 @@ from egg_numerals.languages import Language
 from egg_numerals.results import Record
 from egg_numerals.studies.learnability_languages import design_named, read_teachable
 from egg_numerals.studies.pool import run_jobs
+lazy from egg_numerals.training.teaching import teach
 
 # Each learner's game and agent. Senders are the same in both games.
 LEARNERS = {
@@ -121,8 +122,6 @@ def teach_all(pupils: Sequence[Pupil], workers: int | None = None) -> None:
 
 
 def _teach(pupil: Pupil) -> None:
-    from egg_numerals.training.teaching import teach  # Only the workers need torch.
-
     pupil.path.parent.mkdir(parents=True, exist_ok=True)
     curve = teach(pupil.language, LEARNERS[pupil.learner][1], pupil.options)
     about = {"language": pupil.name, "learner": pupil.learner, "options": identity(pupil.options)}

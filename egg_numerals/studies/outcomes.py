@@ -4,16 +4,13 @@ import sys
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from rich import progress
 from rich.console import Console
 
-Value = TypeVar("Value")
-
 
 @dataclass(frozen=True)
-class Outcome(Generic[Value]):
+class Outcome[Value]:
     """A job's `value`, or why there is none. Only an unexpected `error` has a `traceback`."""
 
     value: Value | None = None
@@ -26,7 +23,7 @@ class Outcome(Generic[Value]):
 
 
 # Each job's index and outcome, as it ends. Closing it stops the jobs that remain.
-Finishing = Generator[tuple[int, Outcome], None, None]
+Finishing = Generator[tuple[int, Outcome]]
 
 
 def collect(finishing: Finishing, n_jobs: int, description: str) -> list[Outcome]:

@@ -12,6 +12,7 @@ from egg_numerals.studies import comparison, summary
 from egg_numerals.studies.factor_charts import factor_figures
 from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.study import Study
+lazy from egg_numerals.reports.figure_files import save_figure
 
 FIGURES = "table-figures"
 # What shows that a file is an earlier one of ours.
@@ -70,7 +71,5 @@ def write_figures(
     """Draw each measure against each axis, and return the names of the figures."""
     figures = factor_figures(study, measures, axes)
     for name, charts in figures.items():
-        from egg_numerals.reports.figure_files import save_figure  # matplotlib is slow to load.
-
         save_figure(name, charts, folder / FIGURES)
     return list(figures)

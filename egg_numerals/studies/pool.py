@@ -9,18 +9,17 @@ import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import as_completed
 from pickle import PicklingError
-from typing import Any, TypeVar
+from typing import Any
+
+lazy from pebble import ProcessExpired, ProcessPool
 
 from egg_numerals.errors import InputError, RunError
 from egg_numerals.studies.outcomes import Finishing, Outcome, collect
 
-Job = TypeVar("Job")
-Value = TypeVar("Value")
-
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-def run_jobs(
+def run_jobs[Job, Value](
     work: Callable[[Job], Value],
     jobs: Sequence[Job],
     workers: int | None = None,
@@ -40,12 +39,10 @@ def n_workers(asked: int | None) -> int:
     """Default to the cores that this process may use, which a cluster may have limited."""
     if asked is not None and asked < 1:
         raise InputError(f"--workers {asked}: must be at least 1")
-    if asked:
-        return asked
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return asked or os.process_cpu_count() or 1
 
 
-def attempt(work: Callable[[Job], Value], job: Job) -> Outcome[Value]:
+def attempt[Job, Value](work: Callable[[Job], Value], job: Job) -> Outcome[Value]:
     """Do one job, and turn its exception into an outcome. SystemExit and Ctrl-C pass."""
     try:
         return Outcome(work(job))
@@ -61,12 +58,11 @@ def _here(work: Callable, jobs: Sequence) -> Finishing:
 
 
 def _on_workers(work: Callable, jobs: Sequence, most: int) -> Finishing:
-    from pebble import ProcessExpired, ProcessPool  # Unlike Python's, it survives a dead worker.
-
     if not jobs:
         return
     # A forked process would inherit locked locks and an unusable CUDA.
     context: Any = multiprocessing.get_context("spawn")
+    # Unlike Python's pool, this one survives a dead worker.
     pool = ProcessPool(min(most, len(jobs)), initializer=_start_worker, context=context)
     try:
         futures: dict[Any, int] = {

@@ -16,6 +16,8 @@ from egg_numerals.studies.plan import PlannedRun, plan_runs
 from egg_numerals.studies.pool import n_workers, run_jobs
 from egg_numerals.studies.slurm import Slurm
 from egg_numerals.studies.study import MANIFEST, Run, Study, read_manifest, write_manifest
+lazy from egg_numerals.launch.display import Display
+lazy from egg_numerals.launch.run import play
 
 
 def run_study(
@@ -63,8 +65,6 @@ def run_study(
 
 def train(run: PlannedRun) -> None:
     """Train or resume one run. What its callbacks print goes to its log."""
-    from egg_numerals.launch.display import Display
-    from egg_numerals.launch.run import play
 
     run.log.parent.mkdir(exist_ok=True)
     try:

@@ -11,6 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+lazy import submitit
+
 from egg_numerals.errors import InputError, RunError
 from egg_numerals.studies.outcomes import Finishing, Outcome, collect
 from egg_numerals.studies.pool import attempt
@@ -48,7 +50,7 @@ class Slurm:
             raise InputError("--slurm needs sbatch, squeue and srun: run it on a login node")
 
     @classmethod
-    def parse(cls, words: Sequence[str]) -> "Slurm":
+    def parse(cls, words: Sequence[str]) -> Slurm:
         """Read settings such as `partition=cpu`."""
         settings = {}
         for word in words:
@@ -86,8 +88,6 @@ class Slurm:
     def _submit(
         self, work: Callable, jobs: Sequence, folder: Path, at_once: int | None, cpus: int
     ) -> list[Any]:
-        import submitit
-
         settings = dict(self.settings)
         executor = submitit.AutoExecutor(folder, self.cluster, slurm_max_num_timeout=MAX_TIMEOUTS)
         executor.update_parameters(
@@ -131,9 +131,7 @@ class _Requeued:
         return attempt(self.work, job)
 
     def checkpoint(self, job: Any) -> Any:
-        from submitit.helpers import DelayedSubmission
-
-        return DelayedSubmission(self, job)
+        return submitit.helpers.DelayedSubmission(self, job)
 
 
 def _has_result(job: Any) -> bool:

@@ -31,7 +31,7 @@ class Run:
     @classmethod
     def read(
         cls, labels: Mapping[str, Label], seed: int | None, folder: RunFolder, error: str = ""
-    ) -> "Run":
+    ) -> Run:
         """Take the summary from the folder, or else give `error` as the reason."""
         if not folder.is_finished:
             return cls(labels, seed, folder, error=error or UNFINISHED)

@@ -64,7 +64,7 @@ class Checkpoint:
     buffers: dict[str, Tensor] = field(default_factory=dict)  # Those that a state_dict omits.
 
     @classmethod
-    def of(cls, progress: Progress, game: nn.Module, optimizer: Optimizer) -> "Checkpoint":
+    def of(cls, progress: Progress, game: nn.Module, optimizer: Optimizer) -> Checkpoint:
         temperature = getattr(game.sender, "temperature", None)
         annealed = (
             None
@@ -117,7 +117,7 @@ class Checkpoint:
             draft.write_bytes(content.getbuffer())
 
     @classmethod
-    def load(cls, path: Path) -> "Checkpoint":
+    def load(cls, path: Path) -> Checkpoint:
         """Read a checkpoint of ours or of EGG's CheckpointSaver."""
         if not path.is_file():
             raise InputError(f"there is no checkpoint at {path}")

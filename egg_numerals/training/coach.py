@@ -30,15 +30,15 @@ _HIDDEN_OPTIONS = {
 class RunCallback:
     """Follows a whole run, as an EGG callback follows one Trainer."""
 
-    def on_run_begin(self, coach: "Coach") -> None:
+    def on_run_begin(self, coach: Coach) -> None:
         """Called once all input has been accepted, before anything else."""
 
-    def between_epochs(self, coach: "Coach") -> None: ...
+    def between_epochs(self, coach: Coach) -> None: ...
 
-    def on_record(self, coach: "Coach") -> None:
+    def on_record(self, coach: Coach) -> None:
         """Called with the new record at the end of `coach.records`."""
 
-    def on_training_end(self, coach: "Coach") -> None: ...
+    def on_training_end(self, coach: Coach) -> None: ...
 
 
 class Coach:

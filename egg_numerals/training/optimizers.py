@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import nn
+lazy from pytorch_optimizer import SOAP
 
 from egg_numerals.config.options import Options
 
@@ -31,8 +32,6 @@ def make_optimizer(options: Options, module: Any) -> torch.optim.Optimizer:
     if options.optimizer == "adam":
         return torch.optim.AdamW(groups, betas=betas, weight_decay=options.weight_decay, fused=True)
     if options.optimizer.startswith("soap"):
-        from pytorch_optimizer import SOAP  # It takes most of a second to load.
-
         for role, group in zip(parts, groups, strict=True):
             # With no side of a matrix small enough to precondition, SOAP is Adam.
             is_plain = options.optimizer == "soap_receiver" and role not in ("receiver", "head")

@@ -118,7 +118,7 @@ class _Printed(core.Callback):
         self._names: list[str] = []
         self._measures: dict[str, Record] = {}
 
-    def watch(self, callback: Any) -> "_Watched":
+    def watch(self, callback: Any) -> _Watched:
         self._names.append(unused_name(type(callback).__name__, self._names))
         return _Watched(callback, partial(self._read, self._names[-1]))
 

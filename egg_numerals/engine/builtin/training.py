@@ -34,11 +34,11 @@ class Interaction:
     message_length: Any
     aux: dict[str, Tensor]
 
-    def to(self, device: torch.device | str) -> "Interaction":
+    def to(self, device: torch.device | str) -> Interaction:
         return Interaction(**_on(device, vars(self)))
 
     @staticmethod
-    def from_iterable(interactions: Iterable["Interaction"]) -> "Interaction":
+    def from_iterable(interactions: Iterable[Interaction]) -> Interaction:
         parts = [vars(interaction) for interaction in interactions]
         return Interaction(**_across(lambda tensors: torch.cat(list(tensors)), parts))
 
@@ -46,7 +46,7 @@ class Interaction:
 class Callback:
     """Hooks that a Trainer calls. Epochs count from 1."""
 
-    def on_train_begin(self, trainer_instance: "Trainer") -> None:
+    def on_train_begin(self, trainer_instance: Trainer) -> None:
         self.trainer = trainer_instance
 
     def on_epoch_begin(self, epoch: int) -> None: ...

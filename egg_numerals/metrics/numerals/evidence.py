@@ -26,7 +26,7 @@ class Evidence:
     level: float
 
     @classmethod
-    def from_scores(cls, scores: NDArray, level: float) -> "Evidence":
+    def from_scores(cls, scores: NDArray, level: float) -> Evidence:
         """Weigh `scores[0]`, that of the true order, against those of the shuffles."""
         p_value = np.mean(scores >= scores[0] - TIE)
         return cls(float(scores[0]), float(scores[1:].mean()), float(p_value), level)

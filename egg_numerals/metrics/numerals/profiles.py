@@ -25,7 +25,7 @@ class Profiles:
     count_of_row: NDArray[np.int64]
 
     @classmethod
-    def of(cls, language: Language, kind: int) -> "Profiles":
+    def of(cls, language: Language, kind: int) -> Profiles:
         return cls(language, *np.unique(language.meanings[:, kind], return_inverse=True))
 
     def average(self, features: NDArray) -> NDArray[np.float64]:
