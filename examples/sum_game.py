@@ -17,7 +17,7 @@ class Sum(GameDefinition):
     n_messages = 2
 
     def defaults(self):
-        return {"n_kinds": 2, "max_count": 4, "max_len": 2, "steps": 1500}
+        return {"n_kinds": 2, "max_count": 4, "max_len": 3, "batch_size": 128, "steps": 1500}
 
     def head(self, make_encoder):
         o = self.options

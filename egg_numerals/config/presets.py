@@ -78,7 +78,7 @@ def tuned(asked: Options, **base: Any) -> Settings:
         "steps": 1400,
         **base,
     }
-    rules = _for_the_space, _for_few_words, _for_the_estimator, _for_the_representation
+    rules = _for_the_space, _for_the_estimator, _for_the_representation, _for_shared_words
     for adjust in (*rules, _for_a_chain):
         settings |= adjust(asked, settings)
     return settings
@@ -95,14 +95,18 @@ def _for_the_space(asked: Options, settings: Settings) -> Settings:
             "weight_decay": 0.1,
         }
     steps = max(settings["steps"] * (size / _USUAL_SPACE) ** 0.25, 600)
-    return {"steps": steps} | ({"hidden_size": 96} if size > LARGE_SPACE else {})
+    least_hidden = 96 if size > LARGE_SPACE else 0
+    return {"steps": steps, "hidden_size": max(settings["hidden_size"], least_hidden)}
 
 
-def _for_few_words(asked: Options, settings: Settings) -> Settings:
+def _for_shared_words(asked: Options, settings: Settings) -> Settings:
+    """Where meanings should share messages, the task must decide which, and not the bonuses."""
+    if asked.graded_loss:
+        return {"diversity_bonus": 0.0, "entropy_bonus": 0.05}
     if asked.n_possible_messages >= asked.space.size:
         return {}
-    # Meanings must share messages, and the task should decide which, not the bonuses.
-    return {"diversity_bonus": 3.0, "bonus_until": 0.4}
+    # The diversity bonus evens out the use of words, which only suits an even need.
+    return {"diversity_bonus": 3.0 * (asked.prior == "uniform"), "bonus_until": 0.4}
 
 
 def _for_the_estimator(asked: Options, settings: Settings) -> Settings:
@@ -148,8 +152,6 @@ def _for_a_chain(asked: Options, settings: Settings) -> Settings:
         "stop_acc": 1.0 if len(asked.rows.validation) >= _ENOUGH_TO_STOP_ON else 0.0,
         "patience": 5,
     }
-    if size <= SMALL_SPACE:
-        chain["lr_decay"] = 0.0
     if asked.representation == "linear":
         chain |= {"hidden_size": 96, "lr": 4e-3}
     return chain

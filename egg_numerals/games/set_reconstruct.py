@@ -11,6 +11,18 @@ from egg_numerals import GameDefinition, Run, agents, data, run_command
 from egg_numerals.config import limits, presets
 
 MAX_SEQUENCE = 1000
+_FOR_A_LARGE_SPACE = {
+    "optimizer": "soap_receiver",  # Under SOAP the sender stalls, with symbols unused.
+    "hidden_size": 128,
+    "batch_size": 256,
+    "lr": 3e-3,
+    "lr_decay": 0.9,
+    "generator_rate": 1.0,
+    "temperature": 5.0,
+    "bonus_until": 1.0,
+    "diversity_bonus": 0.0,  # Sets that share a message hardly ever meet in a batch.
+    "decoder_cell_state": "linear",
+}
 
 
 class SetReconstruct(GameDefinition):
@@ -25,12 +37,7 @@ class SetReconstruct(GameDefinition):
         base = {"optimizer": "soap", "embed_dim": 32, "batch_size": 128, "steps": 2500}
         base |= {"entropy_bonus": 0.3, "grad_norm": 1.0, "lr_decay": 0.5}
         if o.space.size > presets.LARGE_SPACE:
-            base |= {
-                "optimizer": "soap_receiver",
-                "batch_size": 256,
-                "lr": 4e-3,
-                "temperature": 2.5,
-            }
+            base |= _FOR_A_LARGE_SPACE
         return presets.tuned(o, **base) | {"max_len": 8}
 
     def head(self, make_encoder: Callable[[], nn.Module]) -> nn.Module:

@@ -114,7 +114,8 @@ def set_chains(by_preset: ByPreset) -> Section:
 def linear_chains(by_preset: ByPreset) -> Section:
     found, figure = by_preset["tuned"], "topsim.hamming+edit"
     prefix = "topsim_bands."
-    bands = [name for name in found.cells[CHAIN][0]["curve"] if name.startswith(prefix)][::-1]
+    recorded = reversed(found.cells[CHAIN][0]["curve"])
+    bands = [name for name in recorded if name.startswith(prefix) and "undefined" not in name]
     charts = [
         Chart(
             [

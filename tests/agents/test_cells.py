@@ -37,7 +37,7 @@ def test_each_cell_learns_and_its_run_opens_again(tmp_path, game, options):
         "embed_dim": 16,
         "batch_size": 32,
     }
-    run = tiny.run(tmp_path, game, n_epochs=8, batches_per_epoch=15, **small, **options)
+    run = tiny.run(tmp_path, game, n_epochs=14, batches_per_epoch=15, **small, **options)
     sets = [[1], [2], [3], [4]]
     assert sum(a == b for a, b in zip(run.listen(run.speak(sets)), sets, strict=True)) >= 3
 

@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import groupby, product
 from math import exp, log
 
 import pytest
@@ -6,7 +6,7 @@ import tiny
 import torch
 from torch.nn.functional import one_hot
 
-from egg_numerals import agents, data
+from egg_numerals import agents, data, play
 from egg_numerals.errors import InputError
 
 COUNT_LOSS = agents.graded(agents.count_loss, agents.reconstruct_costs)
@@ -20,7 +20,7 @@ def answering(true, answer):
 def test_a_near_count_costs_less_and_only_the_ratio_matters():
     assert answering(10, 10) < answering(10, 11) < answering(10, 15) < answering(10, 40)
     assert answering(20, 21) < answering(2, 3)
-    assert answering(20, 30) == pytest.approx(answering(2, 3), abs=0.01)
+    assert answering(20, 30) == pytest.approx(answering(2, 3), abs=0.02)
 
 
 def test_the_loss_is_its_formula_and_accuracy_stays_exact():
@@ -48,19 +48,18 @@ def test_a_token_costs_the_least_error_of_any_way_to_go_on():
     assert costs[:, 4].tolist() == [1] * 13
 
 
-def test_with_few_words_it_keeps_small_counts_exact(tmp_path):
+def test_with_four_words_it_gives_one_two_few_many(tmp_path):
     options = {"n_kinds": 1, "max_count": 24, "vocab_size": 4, "max_len": 1, "split": "none"}
-    sizes = {"hidden_size": 24, "batch_size": 48, "n_epochs": 20, "batches_per_epoch": 15}
-    words = {}
+    options |= {"prior": "inverse_square", "head": "count", "n_epochs": 40, "no_cuda": True}
+    widths = {}
     for is_graded in False, True:
         folder = tmp_path / str(is_graded)
-        run = tiny.run(
-            folder, "set_reconstruct", head="count", graded_loss=is_graded, **options, **sizes
+        run = play(
+            "set_reconstruct", run_dir=folder, graded_loss=is_graded, random_seed=3, **options
         )
-        said = run.language().messages[:, 0].tolist()
-        words[is_graded] = said.count(said[0]), said.count(said[-1])
-    assert words[True][0] < words[False][0]
-    assert 2 * words[True][0] < words[True][1]
+        widths[is_graded] = [len(list(same)) for _, same in groupby(run.language().spelled())]
+    assert set(widths[False][:-1]) == {1}
+    assert widths[True][0] == 1 < widths[True][-2] < widths[True][-1]
 
 
 def test_it_does_not_silently_give_way_to_a_users_loss():

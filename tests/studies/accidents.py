@@ -24,11 +24,11 @@ def job(order):
     return os.getpid()
 
 
-def witness(folder):
-    """A callback that notes each epoch in the run's folder, and has the accident in $ACCIDENT.
+def witness(folder, planned=""):
+    """A callback that notes each epoch in the run's folder, and has the `planned` accident.
 
     "kill:seed2" kills the study in epoch 2 of a folder whose name ends in seed2. Each folder has
-    one accident at most.
+    one accident at most. $ACCIDENT plans one without changing the run's options.
     """
     from egg_numerals.engine import core
     from egg_numerals.launch import recording
@@ -37,7 +37,7 @@ def witness(folder):
         def on_epoch_end(self, loss, logs, epoch):
             with (Path(folder) / "epochs").open("a") as epochs:
                 print(epoch, file=epochs)
-            accident, _, ending = os.environ.get("ACCIDENT", "").partition(":")
+            accident, _, ending = os.environ.get("ACCIDENT", planned).partition(":")
             scar = Path(folder) / "scar"
             if accident and epoch == 2 and folder.endswith(ending) and not scar.exists():
                 scar.touch()

@@ -41,9 +41,9 @@ def test_nest_local_and_study_agree_seed_by_seed(tmp_path, nest, game, flags):
     assert (tmp_path / "theirs/table.md").read_text() == (tmp_path / "ours/table.md").read_text()
 
 
-def test_a_failed_job_says_why_in_its_log_and_in_the_summary(tmp_path, nest, monkeypatch):
-    monkeypatch.setenv("ACCIDENT", "crash:2")
-    grid = write_grid(tmp_path, max_len=[2, 0, 3], callback=accidents.WITNESS)
+def test_a_failed_job_says_why_in_its_log_and_in_the_summary(tmp_path, nest):
+    crash = "studies.accidents.witness(folder, 'crash:2')"
+    grid = write_grid(tmp_path, max_len=[2, 0, 3], callback=crash)
     nest("nest_local", grid, "--root_dir=theirs", "--checkpoint_freq=1")
     assert "--max_len 0: must be" in (tmp_path / "theirs/1.err").read_text()
     assert "ZeroDivisionError" in (tmp_path / "theirs/2.err").read_text()

@@ -96,7 +96,7 @@ def read_kind(
     if strokes.evidence.convincing:
         return _as_tally(reading, profiles, strokes.stroke)
     # Digits and neighbours compete, as each explains a part of the other's languages too.
-    if bases and bases.beats(order):
+    if bases and bases.beats(order) and not _lumps_most_counts(lexicon):
         if bases.evidence.convincing:
             code: Code = "reflected" if bases.radix.reflected else "positional"
             return replace(reading, code=code, radix=bases.radix)
@@ -121,6 +121,11 @@ def _as_tally(reading: KindReading, profiles: Profiles, stroke: int | None) -> K
 def _hints_at_structure(test: Evidence) -> bool:
     """With few counts even an exact fit can be chance, but then the words may not be arbitrary."""
     return test.significant or test.score > _NEARLY_ALL
+
+
+def _lumps_most_counts(lexicon: Lexicon | None) -> bool:
+    """A few words for ranges of counts are no digits, even if a range ends where a base would."""
+    return lexicon is not None and lexicon.consistency > MOST >= lexicon.distinctness
 
 
 def _names_most_counts(lexicon: Lexicon | None) -> bool:

@@ -72,7 +72,7 @@ def test_a_sub_base_is_named():
 
 
 def test_sign_values_have_a_base_although_most_steps_add_a_stroke():
-    assert verdict(saying(lambda n: "X" * (n // 10) + "I" * (n % 10))) == ("positional", 10)
+    assert verdict(saying(lambda n: "X" * (n // 10) + "I" * (n % 10))) == ("sign_value", 10)
 
 
 def test_digits_may_count_from_one():
@@ -103,7 +103,7 @@ def test_a_base_that_explains_little_is_only_mentioned():
         (lambda n: [n // 10], "ordinal"),
         (lambda n: [n % 10], "unclear"),
         (lambda n: "|" * (n // 3), "ordinal"),
-        (lambda n: "|" * min(n, 20), "ordinal"),
+        (lambda n: "|" * min(n, 20), "restricted"),
         (lambda n: "|" * min(n, 80), "tally"),
         (lambda n: "|" * (2 * n) + "end", "tally"),
         (lambda n: ("|" * n).ljust(99, "."), "tally"),

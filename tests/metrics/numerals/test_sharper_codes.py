@@ -108,3 +108,10 @@ def test_their_words_in_a_random_order_seldom_raise_an_alarm(language):
         as_language(language.meanings, rng.permutation(language.messages)) for _ in range(150)
     )
     assert np.mean([read_numerals(own).finds_structure for own in shuffled]) <= 0.07
+
+
+@pytest.mark.parametrize("widths", [(1, 1, 4, 18), (1, 1, 2, 20), (1, 2, 9, 12), (2, 4, 6, 12)])
+def test_one_two_few_many_has_no_base(widths):
+    words = [[word] for word, width in enumerate(widths) for _ in range(width)]
+    reading = read_numerals(as_language(np.arange(1, 25)[:, None], words))
+    assert (reading.code, reading.base) == ("ordinal", None)
