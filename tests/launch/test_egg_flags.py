@@ -182,3 +182,14 @@ def test_validation_freq_thins_the_records_and_leaves_training_alone(tmp_path):
     often = tiny.run(tmp_path / "often", n_epochs=4)
     seldom = tiny.run(tmp_path / "seldom", n_epochs=4, validation_freq=2)
     assert seldom.records() == [record for record in often.records() if record["epoch"] % 2 == 0]
+
+
+@pytest.mark.parametrize("optimizer", ["adam", "soap"])
+def test_weight_decay_shrinks_the_weights_of_a_loaded_checkpoint(tmp_path, optimizer):
+    first = tiny.run(tmp_path / "first", optimizer=optimizer, weight_decay=0.0)
+    sizes = {}
+    for decay in 0.0, 20.0:
+        loading = {"load_from_checkpoint": str(first.path), "n_epochs": 9, "weight_decay": decay}
+        weights = tiny.weights(tiny.run(tmp_path / str(decay), **loading))
+        sizes[decay] = weights["receiver.encoder.embedding.weight"].norm()
+    assert sizes[20.0] < 0.8 * sizes[0.0]

@@ -96,7 +96,7 @@ def read_kind(
     if strokes.evidence.convincing:
         return _as_tally(reading, profiles, strokes.stroke)
     # Digits and neighbours compete, as each explains a part of the other's languages too.
-    if bases and bases.beats(order) and not _lumps_most_counts(lexicon):
+    if bases and bases.beats(order) and not (positions is None and _lumps_most_counts(lexicon)):
         if bases.evidence.convincing:
             code: Code = "reflected" if bases.radix.reflected else "positional"
             return replace(reading, code=code, radix=bases.radix)
