@@ -1,9 +1,4 @@
-"""A loss under which a near count costs less than a far one, in proportion to its size.
-
-Cross-entropy is log(1 + the odds of each wrong answer against the right one). Here each of those
-odds is first multiplied by the square of that answer's error, which is as adding to its logit.
-Unsquared, a receiver that spreads its bets within a word's range gains little from a narrow one.
-"""
+"""A loss under which a near count costs less than a far one, in proportion to its size."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,17 +12,19 @@ from egg_numerals.agents.losses import Loss, LossAndMeasures
 # From the sender's sets, the receiver's input and its logits to the cost of each logit's answer.
 Costs = Callable[[Tensor, Any, Tensor], Tensor]
 
+# With no cross-entropy at all, a receiver that is sure of a wrong answer would get no gradient.
+_COST_WEIGHT, _CROSS_ENTROPY_WEIGHT = 10.0, 0.3
+
 
 def graded(loss: Loss, costs_of: Costs) -> Loss:
-    """Weigh the wrong answers in a cross-entropy `loss` by their costs. Its measures stay."""
+    """Let the expected cost of the answer outweigh a cross-entropy `loss`. Its measures stay."""
 
     def graded_loss(*arguments: Any) -> LossAndMeasures:
-        counts, message, receiver_input, logits, *others = arguments
-        with torch.no_grad():
-            measures = loss(*arguments)[1]
-            costs = costs_of(counts, receiver_input, logits)
-            shifts = 2 * costs.masked_fill(costs == 0, 1).log()
-        return loss(counts, message, receiver_input, logits + shifts, *others)[0], measures
+        counts, _, receiver_input, logits, *_ = arguments
+        cross_entropy, measures = loss(*arguments)
+        costs = costs_of(counts, receiver_input, logits)
+        expected = (logits.softmax(dim=-1) * costs).flatten(1).sum(dim=1)
+        return _COST_WEIGHT * expected + _CROSS_ENTROPY_WEIGHT * cross_entropy, measures
 
     return graded_loss
 
@@ -56,4 +53,5 @@ def _token_costs(counts: Tensor, n_steps: int, n_tokens: int) -> Tensor:
     listed = (steps - (counts.cumsum(dim=2) - counts)).clamp(min=0).minimum(counts)
     cutting_short = pad(relative_error(listed, counts).cumsum(dim=2), (1, 0))
     one_too_many = pad((listed == counts) * relative_error(counts + 1, counts), (0, 1))
-    return pad(cutting_short + one_too_many, (0, n_tokens - counts.shape[2] - 1), value=1)
+    costs = pad(cutting_short + one_too_many, (0, n_tokens - counts.shape[2] - 1), value=1)
+    return costs * (steps <= counts.sum(dim=2, keepdim=True))

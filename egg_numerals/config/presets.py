@@ -101,12 +101,11 @@ def _for_the_space(asked: Options, settings: Settings) -> Settings:
 
 def _for_shared_words(asked: Options, settings: Settings) -> Settings:
     """Where meanings should share messages, the task must decide which, and not the bonuses."""
-    if asked.graded_loss:
-        return {"diversity_bonus": 0.0, "entropy_bonus": 0.05}
-    if asked.n_possible_messages >= asked.space.size:
+    if asked.n_possible_messages >= asked.space.size and not asked.graded_loss:
         return {}
     # The diversity bonus evens out the use of words, which only suits an even need.
-    return {"diversity_bonus": 3.0 * (asked.prior == "uniform"), "bonus_until": 0.4}
+    bonuses = {"diversity_bonus": 3.0 * (asked.prior == "uniform"), "bonus_until": 0.4}
+    return bonuses | ({"entropy_bonus": 0.05} if asked.graded_loss else {})
 
 
 def _for_the_estimator(asked: Options, settings: Settings) -> Settings:

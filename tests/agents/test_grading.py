@@ -1,4 +1,4 @@
-from itertools import groupby, product
+from itertools import product
 from math import exp, log
 
 import pytest
@@ -6,7 +6,7 @@ import tiny
 import torch
 from torch.nn.functional import one_hot
 
-from egg_numerals import agents, data, play
+from egg_numerals import agents, data
 from egg_numerals.errors import InputError
 
 COUNT_LOSS = agents.graded(agents.count_loss, agents.reconstruct_costs)
@@ -28,8 +28,10 @@ def test_the_loss_is_its_formula_and_accuracy_stays_exact():
     loss = agents.graded(agents.select_loss, agents.select_costs)
     for offered in sets, sets[None].clone():
         value, measures = loss(sets[:1], None, offered, scores, torch.tensor([0]), {})
-        assert value.item() == pytest.approx(log(1 + exp(1) / 25 + exp(-1) * (2 / 4 + 1) ** 2))
-        assert measures["acc"].item() == 0  # Although the weighted odds favour the target.
+        total = 1 + exp(1) + exp(-1)
+        cost = (exp(1) / 5 + exp(-1) * (2 / 4 + 1)) / total
+        assert value.item() == pytest.approx(10 * cost + 0.3 * log(total))
+        assert measures["acc"].item() == 0
 
 
 def test_a_token_costs_the_least_error_of_any_way_to_go_on():
@@ -45,21 +47,22 @@ def test_a_token_costs_the_least_error_of_any_way_to_go_on():
         # The kinds before this token are over, and the others may still get more objects.
         endings = product(*(range(n, n + 1 if kind < token else 6) for kind, n in enumerate(said)))
         assert costs[step, token].item() == pytest.approx(min(map(error, endings)))
-    assert costs[:, 4].tolist() == [1] * 13
+    assert costs[:, 4].tolist() == [1] * 6 + [0] * 7  # Nothing counts after the end.
 
 
-def test_with_four_words_it_gives_one_two_few_many(tmp_path):
-    options = {"n_kinds": 1, "max_count": 24, "vocab_size": 4, "max_len": 1, "split": "none"}
-    options |= {"prior": "inverse_square", "head": "count", "n_epochs": 40, "no_cuda": True}
-    widths = {}
-    for is_graded in False, True:
-        folder = tmp_path / str(is_graded)
-        run = play(
-            "set_reconstruct", run_dir=folder, graded_loss=is_graded, random_seed=3, **options
-        )
-        widths[is_graded] = [len(list(same)) for _, same in groupby(run.language().spelled())]
-    assert set(widths[False][:-1]) == {1}
-    assert widths[True][0] == 1 < widths[True][-2] < widths[True][-1]
+def test_a_word_for_a_range_comes_to_mean_its_middle():
+    """Cross-entropy would answer the commonest count, which is at the range's end here."""
+    counts, answers = torch.tensor([*range(10, 21), 20])[:, None], []
+    for loss in agents.count_loss, COUNT_LOSS:
+        logits = torch.zeros(1, 1, 25, requires_grad=True)
+        optimizer = torch.optim.Adam([logits], lr=0.05)
+        for _ in range(300):
+            optimizer.zero_grad()
+            loss(counts, None, None, logits.expand(12, -1, -1), counts, {})[0].mean().backward()
+            optimizer.step()
+        answers.append(int(logits.argmax()))
+    assert answers[0] == 20
+    assert 13 <= answers[1] <= 17
 
 
 def test_it_does_not_silently_give_way_to_a_users_loss():
