@@ -11,7 +11,7 @@ import sys
 from importlib.metadata import version
 
 WITH_AUTHOR = ("parity", "learning", "training")
-PARTS = (*WITH_AUTHOR, "defaults", "topsim", "features", "workers")
+PARTS = (*WITH_AUTHOR, "populations", "defaults", "topsim", "measures", "features", "workers")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", action="append", choices=PARTS, help="repeatable (default: all)")

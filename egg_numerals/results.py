@@ -179,9 +179,10 @@ def mean_of(values: Sequence[Any]) -> Any:
     first = values[0]
     if all(value == first for value in values):
         return first
-    if all(isinstance(value, dict) for value in values):
-        names = dict.fromkeys(name for value in values for name in value)
-        return {name: mean_of([value.get(name) for value in values]) for name in names}
+    if all(isinstance(value, dict | None) for value in values):
+        records = [value or {} for value in values]
+        names = dict.fromkeys(name for record in records for name in record)
+        return {name: mean_of([record.get(name) for record in records]) for name in names}
     if all(isinstance(value, list | tuple) and len(value) == len(first) for value in values):
         return [mean_of(own) for own in zip(*values, strict=True)]
     if any(isinstance(value, int | float) for value in values):

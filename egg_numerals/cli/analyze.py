@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import zipfile
 from dataclasses import replace
 from math import inf
@@ -29,6 +30,8 @@ lazy from egg_numerals.reports.figure_files import save_panels
 lazy from egg_numerals.studies.folders import read_study
 
 _MAX_INTERACTION_BYTES = 4 * 10**9
+
+_SEED = re.compile(r",? seed[ =]\d+$")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -95,11 +98,14 @@ def _describe(languages: dict[str, Language], args: argparse.Namespace) -> None:
 
 def _plot_frontier(languages: dict[str, Language], args: argparse.Namespace) -> None:
     frontiers, path = Frontiers(args.prior), args.frontier
+    if not path.name or path.suffix not in ("", ".pdf", ".png"):
+        raise InputError(f"--frontier {path}: give a name, which gets .pdf and .png")
     for name, language in languages.items():
-        frontiers.add(name, language)
-    save_panels(
-        frontiers.charts(), path.with_suffix("") if path.suffix in (".pdf", ".png") else path
-    )
+        try:
+            frontiers.add(_SEED.sub("", name), language)  # A cell's seeds share a colour.
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    save_panels(frontiers.charts(), path.with_suffix(""))
 
 
 def _compare(languages: dict[str, Language], args: argparse.Namespace) -> None:

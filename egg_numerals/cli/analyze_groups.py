@@ -38,7 +38,7 @@ def comparison(languages: Mapping[str, Language], args: Namespace) -> list[str]:
         "mean length",
     ]
     rows = [[name, *_cells(report, distances, parts)] for name, report in reports.items()]
-    kinds = dict.fromkeys(", ".join(report["kinds"]) for report in reports.values())
+    kinds = dict.fromkeys(", ".join(report["kinds"]) or "none" for report in reports.values())
     legend = [
         f"Kinds: {' or '.join(kinds)}. Topsim: {distances}. Need prior: {args.prior}.",
         "--json gives every score, with its evidence.",

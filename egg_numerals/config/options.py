@@ -369,8 +369,9 @@ class Options:
         """The training, validation and test rows of `space`."""
         split = split_space(self.space, self.split, self.split_seed)
         if self.split != "none":
-            for earlier in reversed(self.earlier_splits):  # The first has the last word.
-                n_kinds, max_count, name, seed = earlier.split()
+            # The first has the last word, unless a later one has trained on everything.
+            latest_first = [earlier.split() for earlier in reversed(self.earlier_splits)]
+            for n_kinds, max_count, name, seed in sorted(latest_first, key=lambda s: "none" in s):
                 space = MeaningSpace(int(n_kinds), int(max_count))
                 split = carry_over(split_space(space, name, int(seed)), space, split, self.space)
         return split

@@ -20,7 +20,7 @@ _FIXED = """
 """.split()  # noqa: SIM905
 _FREE = "n_kinds max_count split split_seed constant_area max_len variable_length".split()  # noqa: SIM905
 _OF_THE_HEAD = "head", "decoder_cell_state", "decoder_first_input", "spare_tokens"
-_OF_THE_OPTIMIZER = "optimizer", "head_rate"
+_OF_THE_TRAINING = "optimizer", "head_rate", "noise", "partitioned", "graded_loss"
 
 STARTING_FLAGS = "load_from_checkpoint", "grow_from"
 
@@ -119,7 +119,7 @@ def _from_checkpoint(game: type[GameDefinition], given: Flags) -> dict[str, Any]
         return {}
     checkpoint, then = options_of(Path(source))
     _check_parts_given(then, given, ("encoder", "head"), f"--load_from_checkpoint {source}")
-    settings = _of_the_agents(then, *_of_the_game(game), *_OF_THE_OPTIMIZER)
+    settings = _of_the_agents(then, *_of_the_game(game), *_OF_THE_TRAINING)
     if checkpoint.temperature is not None:
         settings["temperature"] = checkpoint.temperature
     return settings

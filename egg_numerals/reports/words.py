@@ -82,7 +82,8 @@ _OPTIONS = {
     "lr_decay": "share of falling rate",
     "bottleneck": "share passed on",
     "learn_epochs": "epochs of the lesson",
-    "population": "pairs in the population",
+    "population": "population size",
+    "grow_from": "origin",
     "control": "training",
     "variable_length": "length",
     "partitioned": "receivers",
@@ -118,7 +119,8 @@ def value_words(name: str, value: Any) -> str:
     """Name an option's value where the option itself is named already, as on an axis."""
     if isinstance(value, bool):
         return _VALUES.get((name, value), "yes" if value else "no")
-    return _VALUES.get((name, value), "inverse-square" if value == "inverse_square" else str(value))
+    words = "inverse-square" if value == "inverse_square" else str(value) or "none"
+    return _VALUES.get((name, value), words)
 
 
 def setting_words(labels: Mapping[str, Any]) -> str:
@@ -130,6 +132,6 @@ def _phrase(name: str, value: Any) -> str:
     option, words = option_words(name), value_words(name, value)
     if (name, value) in _VALUES:
         return words
-    if isinstance(value, bool):
+    if isinstance(value, bool) or value == "":
         return f"{'with' if value else 'without'} {option}"
     return f"{words} {option}" if isinstance(value, str) else f"{option} {words}"

@@ -47,18 +47,31 @@ def read_study(path: str | Path) -> Study:
 
 def _plain_runs(path: Path) -> Iterator[Run]:
     paths = sorted((config.parent for config in path.glob("*/config.json")), key=_in_order)
-    stored = {}
+    stored, given = {}, set()
     for folder in map(RunFolder, paths):
         try:
-            stored[folder] = folder.config()["options"]
+            config = folder.config()
+            stored[folder] = config["options"]
+            given |= set(config["given"] if "given" in config else config["options"])
         except InputError as damage:
             yield Run({}, None, folder, error=str(damage))
     splits_follow_seeds = all(o.get("split_seed") == o.get("random_seed") for o in stored.values())
     ignored = {name for name, flag in flags_of().items() if flag.metadata["incidental"]}
     ignored |= {"split_seed"} if splits_follow_seeds else set()
+
+    def labels(options: dict[str, Any], but: set[str]) -> dict[str, Any]:
+        return {name: label_of(value) for name, value in options.items() if name not in but}
+
+    def n_cells(but: set[str]) -> int:
+        return len({str(labels(options, but | {"random_seed"})) for options in stored.values()})
+
+    # A default that only follows the given flags is no axis of its own.
+    chosen = {name for name, flag in flags_of().items() if flag.metadata["automatic"]}
+    following = chosen - given - {"random_seed"}
+    if n_cells(ignored | following) == n_cells(ignored):
+        ignored |= following
     for folder, options in stored.items():
-        labels = {name: label_of(value) for name, value in options.items() if name not in ignored}
-        yield Run.read(labels, options.get("random_seed"), folder)
+        yield Run.read(labels(options, ignored), options.get("random_seed"), folder)
 
 
 def _logged_runs(path: Path) -> Iterator[Run]:

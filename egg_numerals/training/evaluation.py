@@ -46,6 +46,8 @@ def evaluate(experiment: Experiment, game: agents.Game) -> tuple[Record, list[La
     if len(languages) > 1:
         readings = [{key: own["numerals"][key] for key in ("code", "base")} for own in by_sender]
         measures["numerals"] |= max(readings, key=readings.count)  # A mean base is no base.
+        if "abbreviation" in measures:
+            measures["abbreviation"]["by_need"]["p_value"] = None  # Nor is a mean p-value one.
         measures["agreement"] = metrics.agreement(languages)
     return measures, languages
 

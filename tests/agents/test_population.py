@@ -127,3 +127,7 @@ def test_a_mean_over_members_leaves_no_missing_value_out():
         {"a": 2.0, "b": 4.0, "c": [3, 2], "d": "x"},
     ]
     assert mean_of(records) == {"a": 1.5, "b": None, "c": [2, 2], "d": "x"}
+
+
+def test_one_senders_measure_never_stands_for_all():
+    assert mean_of([{"zipf": {"rho": -0.4}}, {}]) == {"zipf": {"rho": None}}

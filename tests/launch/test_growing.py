@@ -101,3 +101,19 @@ def test_what_cannot_be_grown_into_is_refused(tmp_path, options, words):
     with pytest.raises(InputError, match=words):
         grown(tiny.run(tmp_path / "small"), "set_select", **options)
     assert not (tmp_path / "big").exists()
+
+
+def test_what_a_run_in_between_trained_on_is_never_held_out(tmp_path):
+    run = tiny.run(tmp_path / "first")
+    for split, max_count in ("none", 6), ("random", 8):
+        grown = {"grow_from": str(run.path), "split": split, "max_count": max_count}
+        run = tiny.run(tmp_path / split, **grown)
+    language = run.language()
+    assert language.meanings[language.splits != "train"].max(axis=1).min() > 6
+
+
+def test_a_loaded_checkpoint_goes_on_under_its_manipulations(tmp_path):
+    manipulations = {"noise": 0.1, "population": 2, "partitioned": True, "graded_loss": True}
+    first = tiny.run(tmp_path / "first", **manipulations)
+    second = tiny.run(tmp_path / "second", load_from_checkpoint=str(first.path), n_epochs=4)
+    assert manipulations.items() <= second.config()["options"].items()

@@ -185,3 +185,9 @@ def test_a_grid_in_python_is_checked_as_a_file_is(tmp_path):
         egg_numerals.run_study({"maxlen": [2]}, tmp_path, game="set_select")
     with pytest.raises(InputError, match="expected numbers, strings"):
         egg_numerals.run_study({"loss": print}, tmp_path, game="set_select")
+
+
+def test_defaults_that_follow_a_flag_are_no_axes_of_a_folder_of_runs(tmp_path):
+    for is_graded in False, True:
+        tiny.run(tmp_path / str(is_graded), graded_loss=is_graded)
+    assert list(egg_numerals.read_study(tmp_path).axes) == ["graded_loss"]
