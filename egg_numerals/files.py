@@ -37,7 +37,6 @@ def make_folder(folder: Path) -> None:
 @contextmanager
 def holding(folder: Path) -> Iterator[None]:
     """Make `folder`, and keep other processes of ours out of it."""
-
     make_folder(folder)
     try:
         held = FileLock(folder / ".lock", blocking=False).acquire()

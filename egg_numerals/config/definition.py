@@ -48,7 +48,6 @@ class GameDefinition:
     @cached_property
     def space(self) -> Tensor:
         """Every meaning, as counts [meaning, kind]."""
-
         return torch.from_numpy(self.options.space.counts)
 
     def defaults(self) -> Mapping[str, Any]:

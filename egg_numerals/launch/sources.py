@@ -91,7 +91,6 @@ def checkpoint_file(path: Path) -> Path:
 
 def options_of(source: Path) -> tuple[Checkpoint, Flags]:
     """Read a checkpoint, or a run folder's, with as many of its run's options as are known."""
-
     checkpoint = Checkpoint.load(checkpoint_file(source))
     return checkpoint, RunFolder(source).config()[
         "options"

@@ -67,7 +67,6 @@ class Run(RunFolder):
     @cached_property
     def game(self) -> Any:
         """The agents, on the CPU and in evaluation mode."""
-
         experiment, checkpoint = self.experiment, Checkpoint.load(self.checkpoint_path)
         with restoring_process():
             reseed(experiment.options.random_seed, checkpoint.progress.generation, "birth")
@@ -80,7 +79,6 @@ class Run(RunFolder):
 
     def speak(self, meanings: Iterable, sender: int = 1) -> list[list[int]]:
         """Return the sender's greedy message for each meaning, which is a count for each kind."""
-
         options, counts = self._options_with_channel(), _as_rows(meanings, "meanings")
         if len(counts) == 0:
             return []
@@ -99,7 +97,6 @@ class Run(RunFolder):
 
         With `any_length`, it also reads messages that are all shorter than those it trained on.
         """
-
         options, symbols = self._options_with_channel(), _as_rows(messages, "messages")
         definition, is_variable = self.experiment.definition, options.variable_length
         if len(symbols) == 0:

@@ -57,7 +57,6 @@ def _unexplained(language: Language, bag: bool) -> float:
 
 def _features(ids: NDArray, by_position: bool) -> Any:
     """Map ids [row, position] to a sparse [row, feature] of how often each occurs."""
-
     is_there = ids != PAD
     features = ids * ids.shape[1] + np.arange(ids.shape[1]) if by_position else ids
     columns, starts = row_ids(features[is_there]), np.cumsum(np.pad(is_there.sum(axis=1), (1, 0)))

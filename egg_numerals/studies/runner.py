@@ -65,7 +65,6 @@ def run_study(
 
 def train(run: PlannedRun) -> None:
     """Train or resume one run. What its callbacks print goes to its log."""
-
     run.log.parent.mkdir(exist_ok=True)
     try:
         log = run.log.open("a", buffering=1, encoding="utf-8")
