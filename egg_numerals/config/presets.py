@@ -70,6 +70,7 @@ def tuned(asked: Options, **base: Any) -> Settings:
         "encoder_rate": 0.5,
         "generator_rate": 0.5,
         "output_rate": 5.0,
+        "temperature": 2.0,
         "entropy_bonus": 0.2,
         "diversity_bonus": 10.0,
         "sender_cell_state": "encoder",
@@ -127,10 +128,15 @@ def _for_the_representation(asked: Options, settings: Settings) -> Settings:
     if asked.representation == "set" and asked.max_count > 9:
         # Counts multiply the encoder's weights, and so each change to them.
         excess = asked.max_count / 9
+        longer = min(excess**0.5, 4)
         return {
             "optimizer": "soap",
             "encoder_rate": settings["encoder_rate"] / excess,
-            "steps": settings["steps"] * min(excess**0.5, 4),
+            "steps": settings["steps"] * longer,
+            "weight_decay": settings.get("weight_decay", 0) / longer,
+            # Gumbel's gradient keeps merging neighbouring counts, the more so the sharper it is.
+            "diversity_bonus": settings["diversity_bonus"] * longer,
+            "temperature": min(settings["temperature"] * longer, 8),
         }
     return {}
 

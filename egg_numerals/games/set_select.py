@@ -24,7 +24,7 @@ class SetSelect(GameDefinition):
         if o.space.size <= presets.SMALL_SPACE:
             return presets.tuned(o, hidden_size=48, entropy_bonus=0.1) | settings
         # A batch seldom holds a target's neighbours, which are the hardest to tell it from.
-        base = {"near_distractors": 1, "optimizer": "soap_receiver"}
+        base = {"near_distractors": 3, "optimizer": "soap_receiver"}
         base |= {"encoder_rate": 1.0, "generator_rate": 1.0}
         return presets.tuned(o, entropy_bonus=0.35, bonus_until=1.0, **base) | settings
 
