@@ -24,8 +24,10 @@ def accuracies(experiment: Experiment, game: agents.Game) -> Record:
     size, most = experiment.options.population, experiment.definition.max_scored(game)
     most = max(most // size**2, min(most, _FEWEST_PER_PAIR))
     rows = experiment.rows
+    # Where not all can be scored, the held-out meanings matter most.
+    of_training = most if len(rows.train) <= most else max(most // 4, min(most, _FEWEST_PER_PAIR))
     parts = {
-        "train": experiment.sample(rows.train, most),
+        "train": experiment.sample(rows.train, of_training),
         "test": experiment.sample(rows.test, most),
     }
     with in_mode(game, training=False):

@@ -159,3 +159,11 @@ SMALL = {"n_kinds": 2, "max_count": 5, "max_len": 4, "split": "none", "random_se
 @pytest.mark.parametrize("game", ["set_select", "set_reconstruct"])
 def test_the_defaults_solve_35_meanings(tmp_path, game):
     assert play(game, **SMALL, run_dir=tmp_path).summary()["train_acc"] >= 0.97
+
+
+@pytest.mark.parametrize(("most", "expected"), [(8000, 7999), (2000, 500), (400, 200)])
+def test_too_large_a_training_split_gets_a_small_sample(monkeypatch, most, expected):
+    setup = tiny.experiment("set_reconstruct", n_kinds=4, max_count=9, head="count")
+    monkeypatch.setattr(setup.definition, "max_scored", lambda game: most)
+    scored = accuracy.accuracies(setup, setup.make_game())["n_scored"]
+    assert scored == {"train": expected, "test": min(most, 1000)}
