@@ -4,6 +4,7 @@ import argparse
 from contextlib import nullcontext
 from pathlib import Path
 
+from egg_numerals.config.presets import PRESETS
 from egg_numerals.errors import InputError
 from egg_numerals.reports.text import say
 lazy from egg_numerals.reproduction.archive import Archive
@@ -20,8 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "items",
         nargs="*",
         metavar="ITEM",
-        help="table_4_1 to table_4_7, or figure_4_1 to figure_4_8 (default: all)",
+        help="table_4_1 to table_4_7, figure_4_1 to figure_4_8, or lessons (default: all)",
     )
+    add("--preset", choices=PRESETS, help="run under this preset only (default: both)")
     add("--quick", action="store_true", help="a trial of some minutes, which proves nothing")
     add("--out", type=Path, metavar="FOLDER", help=f"resumes (default: {FULL}, or {QUICK})")
     add("--workers", type=int, metavar="N", help="runs at once (default: one per core)")
@@ -33,8 +35,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             f"there is no item {unknown[0]!r}: choose from {', '.join(sorted(EXHIBITS))}"
         )
-    if args.report_only and args.items:
-        raise InputError("--report_only redraws every item, and takes no names")
+    if args.report_only and (args.items or args.preset):
+        raise InputError("--report_only redraws every item, and takes no names and no --preset")
     archive = Archive(args.out or (QUICK if args.quick else FULL), args.quick)
     if args.quick and archive.folder.resolve().is_relative_to(FULL.resolve()):
         raise InputError(f"--quick never writes into {FULL}: choose another folder with --out")
@@ -43,10 +45,15 @@ def run(args: argparse.Namespace) -> None:
     with nullcontext() if args.report_only else archive.claimed():
         if not args.report_only:
             words = ["python -m egg_numerals reproduce", *args.items, *["--quick"] * args.quick]
+            words += ["--preset", args.preset] if args.preset else []
+            needed = (
+                each for name in args.items or EXHIBITS for each in EXHIBITS[name].experiments
+            )
             lab = Lab(archive, " ".join(words), args.workers, say)
-            lab.run(each for name in args.items or EXHIBITS for each in EXHIBITS[name].experiments)
+            lab.run(needed, [args.preset] if args.preset else PRESETS)
         verdicts = write_report(archive)
-    for number, claim, tuned, thesis in verdicts.rows:
-        print(f"{number:<3}{claim}\n   tuned: {tuned}; thesis preset: {thesis}")
+    for number, claim, *own in verdicts.rows:
+        columns = (f"{name}: {word}" for name, word in zip(verdicts.header[2:], own, strict=True))
+        print(f"{number:<3}{claim}\n   {'; '.join(columns)}")
     print(verdicts.caption, flush=True)
     say(f"wrote {archive.folder / 'report.html'}, with tables/ and figures/ beside it")

@@ -28,6 +28,9 @@ MAX_EXACT_RANKED = 3_000
 # An estimate pools all pairs within each of these random groups of meanings.
 _N_GROUPS = 40
 _GROUP_SIZE, _RANKED_GROUP_SIZE = 1_000, 250
+
+BANDS = ("below 0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1.0", "undefined")
+_BAND_EDGES = (0.2, 0.4, 0.6, 0.8)
 _STUDENT_T = 2.023  # the 97.5th percentile, for 39 degrees of freedom
 
 Spaces = dict[str, tuple[Space, Space]]
@@ -152,3 +155,10 @@ def _estimate(groups: Sequence[Tally], correlation: str) -> Score:
         return Score(pooled.value, (-1.0, 1.0))
     margin = _STUDENT_T * float(values.std(ddof=1)) / len(values) ** 0.5
     return Score(pooled.value, (max(pooled.value - margin, -1.0), min(pooled.value + margin, 1.0)))
+
+
+def band_shares(topsims: Sequence[float], weights: np.ndarray) -> dict[str, float]:
+    """Return the share of some languages' weight that lies in each of Figure 4.8's bands."""
+    bands = np.where(np.isnan(topsims), len(BANDS) - 1, np.digitize(topsims, _BAND_EDGES))
+    shares = np.bincount(bands, weights, minlength=len(BANDS)) / weights.sum()
+    return dict(zip(BANDS, shares.tolist(), strict=True))

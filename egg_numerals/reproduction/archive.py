@@ -4,20 +4,19 @@ import json
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import egg_numerals
-from egg_numerals.config.presets import PRESETS
 from egg_numerals.errors import InputError
 from egg_numerals.files import holding, refuse_foreign, write_text
-from egg_numerals.reproduction.experiments import Procedure
-from egg_numerals.reproduction.findings import Findings
+from egg_numerals.reproduction.findings import FORMAT, Findings
+from egg_numerals.reproduction.procedures import Procedure
+from egg_numerals.reproduction.wording import PRESET_NAMES
 from egg_numerals.results import Record
 
-FORMAT = 1
 _OWN_FILES = {"data", "figures", "report.html", "tables", "work"}
 _SCALES = {False: "full", True: "quick"}
 
@@ -36,7 +35,7 @@ class Archive:
 
     def of(self, experiment: Procedure) -> dict[str, Findings]:
         """Return an experiment's findings, by the presets under which it has been run."""
-        paths = {preset: self._path(experiment, preset) for preset in PRESETS}
+        paths = {preset: self._path(experiment, preset) for preset in PRESET_NAMES}
         return {preset: _read(path) for preset, path in paths.items() if path.exists()}
 
     def check(self, must_hold_some: bool = False) -> None:
@@ -74,12 +73,11 @@ class Archive:
     def keep(self, experiment: Procedure, preset: str, findings: Findings) -> None:
         """Store findings. If the same ones are there already, they keep their origin."""
         old = self.of(experiment).get(preset)
-        if old and (old.flags, old.cells) == (findings.flags, findings.cells):
+        if old and replace(old, origin=findings.origin) == findings:
             return
         path = self._path(experiment, preset)
         path.parent.mkdir(exist_ok=True)
-        stored = {"format": FORMAT, **asdict(findings)}
-        write_text(path, json.dumps(stored, separators=(",", ":")) + "\n")
+        write_text(path, json.dumps(asdict(findings), separators=(",", ":")) + "\n")
 
     def _path(self, experiment: Procedure, preset: str) -> Path:
         return self.folder / "data" / f"{experiment.name}-{preset}.json"
@@ -88,8 +86,8 @@ class Archive:
 def _read(path: Path) -> Findings:
     try:
         stored: Any = json.loads(path.read_bytes())
-        if (found := stored.pop("format")) != FORMAT:
-            raise ValueError(f"its format is {found!r}, not {FORMAT}")
+        if (found := stored["format"]) not in range(1, FORMAT + 1):
+            raise ValueError(f"its format is {found!r}, not 1 to {FORMAT}")
         if not all(stored[part] for part in ("flags", "seeds", "cells", "origin")):
             raise ValueError("a part of it is empty")
         return Findings(**stored)

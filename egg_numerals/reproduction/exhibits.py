@@ -1,15 +1,15 @@
 """The tables and figures of chapter 4, by the names that `reproduce` takes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from egg_numerals.reports.page import Section
-from egg_numerals.reproduction import curve_exhibits, game_exhibits, published
+from egg_numerals.reproduction import chain_exhibits, game_exhibits, published, pupil_exhibits
 from egg_numerals.reproduction import experiments as of
-from egg_numerals.reproduction.archive import Archive
-from egg_numerals.reproduction.experiments import Procedure
+from egg_numerals.reproduction.findings import ByPreset
+from egg_numerals.reproduction.procedures import CHAIN, Procedure, Teaching
 
 
 class Exhibit(NamedTuple):
@@ -21,11 +21,11 @@ class Exhibit(NamedTuple):
     draw: Callable[..., Section]
     notes: Sequence[str] = ()
 
-    def section(self, archive: Archive) -> Section:
-        kind, chapter, number = self.name.split("_")
-        title = f"{kind.capitalize()} {chapter}.{number}: {self.title}"
-        findings = [archive.of(experiment) for experiment in self.experiments]
-        if not all("tuned" in by_preset for by_preset in findings):
+    def section(self, stored: Mapping[Procedure, ByPreset]) -> Section:
+        number = self.name.replace("_4_", " 4.").capitalize()
+        title = f"{number}: {self.title}"
+        findings = [stored[experiment] for experiment in self.experiments]
+        if not any(findings):
             return Section(title, notes=[f"Not run yet: `reproduce {self.name}` makes it."])
         drawn = self.draw(*findings)
         return replace(drawn, title=title, notes=[*drawn.notes, *self.notes])
@@ -35,22 +35,26 @@ def _language(name: str, title: str, experiment: Procedure, cell: str) -> Exhibi
     return Exhibit(name, title, [experiment], partial(game_exhibits.example_language, name, cell))
 
 
-def _transfer(name: str, title: str, teaching: of.Teaching, theirs: dict, *notes: str) -> Exhibit:
-    return Exhibit(
-        name, title, [teaching], partial(curve_exhibits.generalisation, name, theirs), notes
-    )
-
-
-def _speed(name: str, title: str, teaching: of.Teaching, theirs: dict, *notes: str) -> Exhibit:
-    draw = partial(curve_exhibits.learning_speed, name, teaching, theirs)
+def _transfer(name: str, title: str, teaching: Teaching, theirs: dict, *notes: str) -> Exhibit:
+    draw = partial(pupil_exhibits.generalisation, name, teaching, theirs)
     return Exhibit(name, title, [teaching], draw, notes)
+
+
+def _speed(name: str, title: str, pupils: Sequence[Teaching], theirs: dict, note: str) -> Exhibit:
+    draw = partial(pupil_exhibits.learning_speed, name, pupils[0], theirs)
+    return Exhibit(name, title, pupils, draw, [note])
 
 
 _ITEMS = (
     Exhibit(
         "table_4_1",
         "performance under each estimator",
-        [of.SELECT_ESTIMATORS, of.RECONSTRUCT_ESTIMATORS],
+        [
+            of.RECONSTRUCT_IN_FULL,
+            of.RECONSTRUCT_ESTIMATORS,
+            of.SELECT_IN_FULL,
+            of.SELECT_ESTIMATORS,
+        ],
         game_exhibits.performance,
     ),
     _language(
@@ -87,44 +91,47 @@ _ITEMS = (
     _speed(
         "figure_4_3",
         "how fast Set-Reconstruct receivers learn",
-        of.RECONSTRUCT_RECEIVERS,
+        [of.RECONSTRUCT_RECEIVERS],
         published.FIGURE_4_3,
-        "The emergent languages are from Set-Reconstruct. One published value stands for both "
-        "holistic languages.",
+        "The emergent language is from Set-Reconstruct, and the printed one is Table 4.2. One "
+        "published value stands for both holistic languages.",
     ),
     _speed(
         "figure_4_4",
         "how fast Set-Select receivers learn",
-        of.SELECT_RECEIVERS,
+        [of.SELECT_RECEIVERS, of.SETTLED_RECEIVERS],
         published.FIGURE_4_4,
-        "Against 4 distractors. The emergent languages are from Set-Select.",
+        "Against 4 distractors. The emergent languages are from Set-Select, and the printed ones "
+        "are Tables 4.3 and 4.4.",
     ),
     _speed(
         "figure_4_5",
         "how fast senders learn",
-        of.SENDERS,
+        [of.SENDERS, of.SETTLED_SENDERS],
         published.FIGURE_4_5,
-        "The emergent languages are from Set-Select. Ours is the accuracy of whole messages; the "
-        "author's script for the emergent language of length 4 scores two of its symbols.",
+        "As in the thesis, the long emergent language is from Set-Reconstruct, and the short one "
+        "from Set-Select. The printed ones are Tables 4.2 and 4.4. We score whole messages, where "
+        "the author's script scores two symbols of the long emergent one.",
     ),
     Exhibit(
         "figure_4_6",
         "iterated learning on the set representation",
         [of.SET_CHAINS],
-        curve_exhibits.set_chains,
+        chain_exhibits.set_chains,
     ),
     Exhibit(
         "figure_4_7",
         "topsim and learning speed, on the linear representation",
         [of.LINEAR_RECEIVERS, of.LINEAR_SENDERS],
-        curve_exhibits.linear_learning,
+        pupil_exhibits.linear_learning,
     ),
     Exhibit(
         "figure_4_8",
         "iterated learning on the linear representation",
         [of.LINEAR_CHAINS],
-        curve_exhibits.linear_chains,
+        chain_exhibits.linear_chains,
     ),
-    _language("table_4_7", "the last generation's language", of.LINEAR_CHAINS, of.CHAIN),
+    _language("table_4_7", "the last generation's language", of.LINEAR_CHAINS, CHAIN),
+    Exhibit("lessons", "what iterated learning needs", [of.LESSONS], chain_exhibits.lessons),
 )
 EXHIBITS = {item.name: item for item in _ITEMS}

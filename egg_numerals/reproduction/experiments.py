@@ -1,123 +1,94 @@
-"""What is run: the settings of chapter 4, and what we spend on each."""
+"""What is run: the settings of chapter 4, and what we spend on each.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+The seeds are fixed here, before any run, and are never extended.
+"""
 
-Flags = Mapping[str, Any]
+from itertools import product
 
-FIRST_SEED = 100  # The defaults were tuned on lower ones.
-SELECT, RECONSTRUCT = "set_select", "set_reconstruct"
-ESTIMATORS = ("gumbel", "reinforce", "scst")
+from egg_numerals.reproduction.procedures import (
+    RECONSTRUCT,
+    SELECT,
+    Budget,
+    Chains,
+    Emergent,
+    Play,
+    Teaching,
+    spend,
+)
+from egg_numerals.reproduction.published import PRINTED, TABLES
 
-
-class Budget(NamedTuple):
-    """How many seeds run, and the flags that say for how long."""
-
-    n_seeds: int
-    flags: Flags
-
-    @property
-    def seeds(self) -> range:
-        return range(FIRST_SEED, FIRST_SEED + self.n_seeds)
-
-
-def spend(n_seeds: int, steps: int, evaluate_every: int, **flags: Any) -> Budget:
-    lengths = {"n_epochs": steps // evaluate_every, "batches_per_epoch": evaluate_every}
-    return Budget(n_seeds, lengths | flags)
-
-
-@dataclass(frozen=True, eq=False)
-class Procedure:
-    """`full` and `quick` hold a budget for each preset under which it runs."""
-
-    name: str
-    flags: Flags
-    full: Mapping[str, Budget]
-    quick: Mapping[str, Budget]
-
-    def budgets(self, is_quick: bool) -> Mapping[str, Budget]:
-        return self.quick if is_quick else self.full
-
-
-@dataclass(frozen=True, eq=False)
-class Play(Procedure):
-    """Pairs play in each of `settings`, which give the game and any further flags."""
-
-    settings: Mapping[str, tuple[str, Flags]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False)
-class Chains(Procedure):
-    """Iterated learning, and plain play for the same steps."""
-
-    game: str = SELECT
-
-
-class Emergent(NamedTuple):
-    """The language that a setting ends with. Each pupil gets that of its own seed and preset."""
-
-    source: Play
-    setting: str
-
-
-@dataclass(frozen=True, eq=False)
-class Teaching(Procedure):
-    """Fresh agents learn each of `languages`, which `learnability` knows by these names."""
-
-    learner: str = "sender"
-    languages: Mapping[str, str | Emergent] = field(default_factory=dict)
-    criterion: float = 0.8
-
-
-CHAIN, CONTROL = "iterated learning", "plain play"
+ESTIMATORS = ("gumbel", "reinforce", "scst", "none")
+SHARES_PASSED_ON, LESSON_STEPS = (1.0, 0.7, 0.4), (10, 30, 100, 300)
 
 _35 = {"n_kinds": 2, "max_count": 5, "split": "none"}
 _80 = {"representation": "linear", "n_kinds": 2, "max_count": 8, "split": "none"}
 _9999 = {"n_kinds": 4, "max_count": 9}
-_AS_IN_THE_FIGURES = {"n_distractors": 4}
+_MILLION = {"n_kinds": 6, "max_count": 9, "max_len": 8}
+_AS_HE_SCORED = {"n_distractors": 4}
+
+_QUICK_PLAY = {"thesis": spend(2, 8, 2), "tuned": spend(2, 100, 25)}
+_QUICK_MILLION = {"tuned": spend(2, 100, 25, n_kinds=3)}
+_QUICK_LESSONS = {"thesis": spend(2, 8, 2), "tuned": spend(2, 40, 4)}
 
 SELECT_ESTIMATORS = Play(
     "select_estimators",
-    {**_9999, "max_len": 6},
-    full={"tuned": spend(10, 1408, 32)},
-    quick={"tuned": spend(2, 100, 25)},
+    {**_9999, "max_len": 6, **_AS_HE_SCORED},
+    full={"thesis": spend(3, 3000, 100), "tuned": spend(3, 1408, 32)},
+    quick=_QUICK_PLAY,
     settings={name: (SELECT, {"estimator": name}) for name in ESTIMATORS},
+)
+SELECT_IN_FULL = Play(
+    "select_in_full",
+    SELECT_ESTIMATORS.flags,
+    full={"thesis": spend(1, 20_000, 250), "tuned": spend(1, 1408, 32)},
+    quick=_QUICK_PLAY,
+    settings={"gumbel": (SELECT, {})},
 )
 RECONSTRUCT_ESTIMATORS = Play(
     "reconstruct_estimators",
-    {"n_kinds": 6, "max_count": 9, "max_len": 8},
-    full={"tuned": spend(2, 3000, 100)},
-    quick={"tuned": spend(2, 100, 25, n_kinds=3)},
+    _MILLION,
+    full={"tuned": spend(3, 10_000, 250)},
+    quick=_QUICK_MILLION,
     settings={name: (RECONSTRUCT, {"estimator": name}) for name in ESTIMATORS},
 )
+RECONSTRUCT_IN_FULL = Play(
+    "reconstruct_in_full",
+    _MILLION,
+    full={"tuned": spend(1, 8000, 100)},
+    quick=_QUICK_MILLION,
+    settings={"gumbel": (RECONSTRUCT, {})},
+)
+
 SMALL_LANGUAGES = Play(
     "small_languages",
     _35,
-    full={"tuned": spend(10, 600, 10), "thesis": spend(3, 2500, 50)},
-    quick={"tuned": spend(2, 200, 10), "thesis": spend(2, 20, 5)},
+    full={"thesis": spend(30, 4000, 200), "tuned": spend(30, 900, 10)},
+    quick=_QUICK_PLAY,
     settings={
-        f"{word}, length {length}": (game, {"max_len": length})
-        for word, game in {"reconstruct": RECONSTRUCT, "select": SELECT}.items()
-        for length in (4, 2)
+        "reconstruct, length 4": (RECONSTRUCT, {"max_len": 4}),
+        "select, length 4": (SELECT, {"max_len": 4, **_AS_HE_SCORED}),
+        "select, length 2": (SELECT, {"max_len": 2, **_AS_HE_SCORED}),
     },
 )
+_UNTIL_LEARNT = spend(3, 40_000, 250, stop_acc=0.98, stop_on="validation", patience=2)
 LARGE_RECONSTRUCT_LANGUAGES = Play(
     "large_reconstruct_languages",
     {**_9999, "max_len": 8},
-    full={"tuned": spend(10, 2520, 63)},
-    quick={"tuned": spend(2, 100, 25)},
+    full={"thesis": _UNTIL_LEARNT, "tuned": spend(5, 2520, 63)},
+    quick=_QUICK_PLAY,
     settings={"reconstruct": (RECONSTRUCT, {})},
 )
 LARGE_SELECT_LANGUAGES = Play(
     "large_select_languages",
-    {**_9999, "max_len": 8},
-    full={"tuned": spend(10, 1408, 32)},
-    quick={"tuned": spend(2, 100, 25)},
+    {**_9999, "max_len": 8, **_AS_HE_SCORED},
+    full={"thesis": _UNTIL_LEARNT, "tuned": spend(5, 1408, 32)},
+    quick=_QUICK_PLAY,
     settings={"select": (SELECT, {})},
 )
 
-_LARGE_LANGUAGES: dict[str, str | Emergent] = {
+Languages = dict[str, str | Emergent]
+
+_LARGE_LANGUAGES: Languages = {
     "emergent, reconstruct": Emergent(LARGE_RECONSTRUCT_LANGUAGES, "reconstruct"),
     "emergent, select": Emergent(LARGE_SELECT_LANGUAGES, "select"),
     "compositional": "compositional",
@@ -126,63 +97,86 @@ _LARGE_LANGUAGES: dict[str, str | Emergent] = {
 RECONSTRUCT_TRANSFER = Teaching(
     "reconstruct_transfer",
     _9999,
-    full={"tuned": spend(10, 600, 50)},
-    quick={"tuned": spend(2, 60, 15)},
+    full={"thesis": spend(3, 10_000, 250), "tuned": spend(5, 600, 15)},
+    quick=_QUICK_LESSONS,
     learner="reconstruct",
     languages={**_LARGE_LANGUAGES, "seq2seq": "objects"},
+    criterion=0.5,
 )
 SELECT_TRANSFER = Teaching(
     "select_transfer",
-    _9999 | _AS_IN_THE_FIGURES,
-    full={"tuned": spend(10, 160, 10)},
-    quick={"tuned": spend(2, 40, 10)},
+    _9999 | _AS_HE_SCORED,
+    full={"thesis": spend(3, 640, 8), "tuned": spend(5, 80, 1)},
+    quick=_QUICK_LESSONS,
     learner="select",
     languages=_LARGE_LANGUAGES,
 )
 
 
-def _small_languages(game: str) -> dict[str, str | Emergent]:
+def _invented(*settings: str) -> Languages:
+    """Our own pairs' languages from these settings, and those that the thesis prints for them."""
+    lengths = {setting: setting[-1] for setting in settings}
     return {
-        "emergent (4)": Emergent(SMALL_LANGUAGES, f"{game}, length 4"),
-        "emergent (2)": Emergent(SMALL_LANGUAGES, f"{game}, length 2"),
-        "compositional (4)": "compositional-named",
-        "compositional (2)": "compositional",
-        "holistic (4)": "holistic-named",
-        "holistic (2)": "holistic",
+        **{f"emergent ({n})": Emergent(SMALL_LANGUAGES, own) for own, n in lengths.items()},
+        **{f"printed ({n})": str(PRINTED / f"{TABLES[own]}.csv") for own, n in lengths.items()},
     }
 
 
-_QUICK_LESSONS = {"tuned": spend(2, 40, 2), "thesis": spend(2, 12, 3)}
+_COMPOSITIONAL = {"compositional (4)": "compositional-named", "compositional (2)": "compositional"}
+_HOLISTIC = {"holistic (4)": "holistic-named", "holistic (2)": "holistic"}
+_HEARD_IN_SELECT = _invented("select, length 4", "select, length 2") | _COMPOSITIONAL
+_SPOKEN = _invented("reconstruct, length 4", "select, length 2") | _COMPOSITIONAL
+
 RECONSTRUCT_RECEIVERS = Teaching(
     "reconstruct_receivers",
     _35,
-    full={"tuned": spend(10, 80, 1), "thesis": spend(3, 240, 4)},
+    full={"thesis": spend(30, 320, 4), "tuned": spend(30, 60, 1)},
     quick=_QUICK_LESSONS,
     learner="reconstruct",
-    languages={**_small_languages("reconstruct"), "seq2seq": "objects"},
+    languages={
+        **_invented("reconstruct, length 4"),
+        **(_COMPOSITIONAL | _HOLISTIC),
+        "seq2seq": "objects",
+    },
     criterion=0.5,
 )
 SELECT_RECEIVERS = Teaching(
     "select_receivers",
-    _35 | _AS_IN_THE_FIGURES,
-    full={"tuned": spend(10, 80, 1), "thesis": spend(3, 160, 2)},
+    _35 | _AS_HE_SCORED,
+    full={"thesis": spend(30, 120, 2), "tuned": spend(30, 60, 1)},
     quick=_QUICK_LESSONS,
     learner="select",
-    languages=_small_languages("select"),
+    languages=_HEARD_IN_SELECT | _HOLISTIC,
 )
 SENDERS = Teaching(
     "senders",
     _35,
-    full={"tuned": spend(10, 80, 1), "thesis": spend(3, 400, 4)},
+    full={"thesis": spend(30, 800, 10), "tuned": spend(30, 120, 2)},
     quick=_QUICK_LESSONS,
-    languages={**_small_languages("select"), "set2seq": "objects"},
+    languages={**_SPOKEN, **_HOLISTIC, "set2seq": "objects"},
     criterion=0.5,
+)
+# A loss flattens long after the accuracy has.
+SETTLED_RECEIVERS = Teaching(
+    "settled_receivers",
+    SELECT_RECEIVERS.flags,
+    full={"thesis": spend(10, 1600, 40), "tuned": spend(10, 1000, 25)},
+    quick=_QUICK_LESSONS,
+    learner="select",
+    languages=_HEARD_IN_SELECT,
+)
+SETTLED_SENDERS = Teaching(
+    "settled_senders",
+    _35,
+    full={"thesis": spend(10, 4000, 100), "tuned": spend(10, 1000, 25)},
+    quick=_QUICK_LESSONS,
+    languages=_SPOKEN,
 )
 
 LINEAR_RECEIVERS = Teaching(
     "linear_receivers",
-    _80 | _AS_IN_THE_FIGURES,
-    full={"tuned": spend(10, 60, 1), "thesis": spend(3, 160, 2)},
+    _80 | _AS_HE_SCORED,
+    full={"thesis": spend(10, 160, 2), "tuned": spend(10, 60, 1)},
     quick=_QUICK_LESSONS,
     learner="select",
     languages={f"topsim {rho:g}": f"topsim={rho}" for rho in (1, 0.85, 0.62, 0.21)},
@@ -190,28 +184,58 @@ LINEAR_RECEIVERS = Teaching(
 LINEAR_SENDERS = Teaching(
     "linear_senders",
     _80,
-    full={"tuned": spend(10, 60, 1), "thesis": spend(3, 400, 4)},
+    full={"thesis": spend(10, 800, 10), "tuned": spend(10, 60, 1)},
     quick=_QUICK_LESSONS,
     languages={f"topsim {rho:g}": f"topsim={rho}" for rho in (1, 0.725, 0.45, 0.2)},
 )
 
+_QUICK_CHAINS = {
+    "thesis": spend(2, 4, 1, n_generations=4, learn_epochs=1, warmup_epochs=2),
+    "tuned": spend(2, 50, 10, n_generations=4),
+}
+# The thesis's generations end by its stopping rule. At its code's cap of 250 steps, ours would not.
+_TO_HIS_STOP = {"steps": 2500, "evaluate_every": 1, "validation_freq": 500}
+_LINEAR_CHAIN = {**_80, "vocab_size": 9, "max_len": 2}
+
 SET_CHAINS = Chains(
     "set_chains",
     {**_35, "max_len": 4},
-    full={"tuned": spend(10, 300, 10, n_generations=10)},
-    quick={"tuned": spend(2, 50, 10, n_generations=4)},
+    full={
+        "thesis": spend(6, **_TO_HIS_STOP, n_generations=20),
+        "tuned": spend(6, 450, 10, n_generations=50),
+    },
+    quick=_QUICK_CHAINS,
     game=RECONSTRUCT,
 )
 LINEAR_CHAINS = Chains(
     "linear_chains",
-    {**_80, "vocab_size": 9, "max_len": 2},
-    full={"tuned": spend(10, 300, 10, n_generations=50)},
-    quick={"tuned": spend(2, 100, 10, n_generations=8)},
+    {**_LINEAR_CHAIN, "callback": "egg_numerals.reproduction.language_pool.PoolShares"},
+    full={
+        "thesis": spend(6, **_TO_HIS_STOP, **_AS_HE_SCORED, n_generations=80),
+        "tuned": spend(10, 630, 10, n_generations=80),
+    },
+    quick=_QUICK_CHAINS,
+    controlled=["tuned"],  # The thesis has no control here.
+)
+LESSONS = Play(
+    "lessons",
+    _LINEAR_CHAIN,
+    full={"tuned": spend(10, 630, 10, n_generations=30)},
+    quick={"tuned": Budget(2, {"n_epochs": 2, "n_generations": 4})},
+    settings={
+        **{
+            f"{share:.0%}, {steps} steps": (SELECT, {"bottleneck": share, "learn_epochs": steps})
+            for share, steps in product(SHARES_PASSED_ON, LESSON_STEPS)
+        },
+        "plain play": (SELECT, {"control": True}),
+    },
 )
 
 EXPERIMENTS = (
     SELECT_ESTIMATORS,
+    SELECT_IN_FULL,
     RECONSTRUCT_ESTIMATORS,
+    RECONSTRUCT_IN_FULL,
     SMALL_LANGUAGES,
     LARGE_RECONSTRUCT_LANGUAGES,
     LARGE_SELECT_LANGUAGES,
@@ -220,8 +244,11 @@ EXPERIMENTS = (
     RECONSTRUCT_RECEIVERS,
     SELECT_RECEIVERS,
     SENDERS,
+    SETTLED_RECEIVERS,
+    SETTLED_SENDERS,
     LINEAR_RECEIVERS,
     LINEAR_SENDERS,
     SET_CHAINS,
     LINEAR_CHAINS,
+    LESSONS,
 )

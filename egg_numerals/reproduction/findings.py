@@ -1,6 +1,6 @@
 """What an experiment found: each seed's figures."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,8 @@ from egg_numerals.meanings import MeaningSpace
 from egg_numerals.results import Record
 from egg_numerals.studies.learnability import steps_to_criterion
 
-_SOLVED, _NOTABLE_GAIN = 0.99, 0.01
+# Format 1 has the same shape, but its presets were other models than today's.
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Findings:
     cells: Mapping[str, Sequence[Record]]
     is_quick: bool
     origin: Record
+    format: int = FORMAT
 
     @property
     def space(self) -> MeaningSpace:
@@ -41,6 +43,10 @@ class Findings:
     def is_chain(self) -> bool:
         return "n_generations" in self.flags
 
+    def has(self, figure: str) -> bool:
+        """Not every pupil has every figure, and nor have the findings of an earlier release."""
+        return all(figure in seeds[0]["curve"] for seeds in self.cells.values())
+
     def curves(self, cell: str, figure: str) -> NDArray:
         """Return [seed, time], with NaN where a figure is undefined."""
         return np.array([seed["curve"][figure] for seed in self.cells[cell]], dtype=float)
@@ -52,14 +58,9 @@ class Findings:
         counts = self.space.counts
         return [Language(counts, np.array(seed["messages"])) for seed in self.cells[cell]]
 
-    def steps_to(self, cells: Iterable[str], criterion: float) -> tuple[NDArray, NDArray]:
-        """Return [cell, seed]: steps to a training accuracy (or else all), and who got there."""
-        curves = [(self.curves(cell, "steps"), self.curves(cell, "train_acc")) for cell in cells]
-        steps, accuracy = np.swapaxes(curves, 0, 1)
-        return steps_to_criterion(steps, accuracy, criterion)
+    def steps_to(self, cell: str, criterion: float, figure: str) -> tuple[NDArray, NDArray]:
+        """Return each seed's steps to a criterion (or else all of them), and who got there."""
+        return steps_to_criterion(self.curves(cell, "steps"), self.curves(cell, figure), criterion)
 
-    def is_improving(self, cell: str, figure: str) -> bool:
-        """Whether the mean curve ends under 0.99, its last quarter 0.01 above the one before."""
-        mean = self.curves(cell, figure).mean(axis=0)
-        *_, before, last = np.array_split(mean, 4)
-        return bool(mean[-1] < _SOLVED and last.mean() - before.mean() > _NOTABLE_GAIN)
+
+ByPreset = Mapping[str, Findings]

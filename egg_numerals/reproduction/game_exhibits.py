@@ -12,35 +12,38 @@ from egg_numerals.reports.message_grid import message_grid
 from egg_numerals.reports.page import Section
 from egg_numerals.reports.tables import Entry, Table
 from egg_numerals.reproduction import published
+from egg_numerals.reproduction.findings import ByPreset
 from egg_numerals.reproduction.measures import TOPSIMS, same_concepts, topsims
-from egg_numerals.reproduction.wording import PRESET_NAMES, ByPreset, at_cap, effort
+from egg_numerals.reproduction.wording import PRESET_NAMES, at_cap, effort
 from egg_numerals.studies.intervals import mean_interval
 
 _SIGNIFICANT = 0.05
 _ORDERS = ("BLEU-1", "BLEU-2", "BLEU-3")
 
 
-def performance(select: ByPreset, reconstruct: ByPreset) -> Section:
+def performance(*experiments: ByPreset) -> Section:
+    """They are Gumbel's full run and the capped runs, of Set-Reconstruct and then of Set-Select."""
     rows: list[list[Entry]] = []
-    games = {"Set-Reconstruct": reconstruct["tuned"], "Set-Select": select["tuned"]}
-    for game, found in games.items():
+    games = [game for game in published.TABLE_4_1 for _ in range(2)]
+    for game, by_preset in zip(games, experiments, strict=True):
         other = "test_acc_all" if game == "Set-Select" else "test_token_acc"
-        for cell in found.cells:
-            figures = ("test_acc", other, "distinct_messages")
-            ours = [mean_interval(found.finals(cell, figure)) for figure in figures]
-            theirs = published.TABLE_4_1[game][cell]
-            rows.append([game, cell, theirs, *ours, at_cap(found, cell, "acc")])
-    header = ["game", "estimator", "published", "accuracy", "other accuracy", "distinct", "at cap"]
-    budgets = [
-        f"{game}: {found.space.size:,} meanings, {len(found.seeds)} seeds, {found.steps:,} steps."
-        for game, found in games.items()
-    ]
+        for preset, found in by_preset.items():
+            for cell in found.cells:
+                figures = ("test_acc", other, "distinct_messages")
+                ours = [mean_interval(found.finals(cell, figure)) for figure in figures]
+                spent = PRESET_NAMES[preset], found.steps, len(found.seeds)
+                theirs = published.TABLE_4_1[game].get(cell)
+                name = "no channel" if cell == "none" else cell
+                rows.append([game, name, *spent, theirs, *ours, at_cap(found, cell, "acc")])
+    setting = "game", "estimator", "settings", "steps", "seeds"
+    header = [*setting, "published", "accuracy", "other accuracy", "distinct", "at cap"]
     caption = (
-        "Held-out accuracy is of whole sequences in Set-Reconstruct, and against 14 distractors in "
+        "Held-out accuracy is of whole sequences in Set-Reconstruct, and against 4 distractors in "
         "Set-Select. The other accuracy is per token in the first, and against the whole space in "
-        "the second. The thesis has one run a cell, and does not say which accuracy it gives."
+        "the second. The thesis has one run a cell, and gives no figure for its baselines with no "
+        "channel. On Set-Reconstruct's million meanings, we run only the tuned defaults."
     )
-    return Section("", tables=[Table(header, rows, caption, digits=4)], notes=[" ".join(budgets)])
+    return Section("", tables=[Table(header, rows, caption, digits=4)])
 
 
 def example_language(table: str, cell: str, by_preset: ByPreset) -> Section:
@@ -53,13 +56,12 @@ def example_language(table: str, cell: str, by_preset: ByPreset) -> Section:
         title = f"{name.capitalize()}, seed {found.seeds[0]}"
         grids[f"{table}_{preset}"] = message_grid(languages[0], title)
         accuracy = mean_interval(found.finals(cell, "train_acc"))
-        watched = "topsim.hamming+edit" if found.is_chain else "acc"
+        watched = "pearson.hamming+edit" if found.is_chain else "acc"
         rows.append([name, accuracy, *_traits(languages), at_cap(found, cell, watched)])
     traits = ["distinct", "hamming+edit (Pearson)", "mutual exclusivity", "orthogonality"]
     caption = "Means over all seeds. A perfectly compositional language scores 1 in every column."
     figures = Table(["language", "accuracy", *traits, "at cap"], rows, caption, digits=2)
-    is_chain = by_preset["tuned"].is_chain
-    budget = effort(by_preset, "steps of play a generation at most" if is_chain else "steps")
+    budget = effort(by_preset, "steps of play a generation at most" if found.is_chain else "steps")
     return Section("", grids, [budget], [figures])
 
 
@@ -98,7 +100,7 @@ def same_concept_tables(by_preset: ByPreset) -> Section:
 
 
 def _ours(name: str, by_preset: ByPreset) -> Iterator[tuple[str, list[Language]]]:
-    space, seeds = by_preset["tuned"].space, by_preset["tuned"].seeds
+    [(space, seeds), *_] = ((found.space, found.seeds) for found in by_preset.values())
     if name == "compositional":
         yield "designed", [compositional(space, named=True)]
     elif name == "holistic":

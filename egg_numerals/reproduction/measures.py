@@ -25,7 +25,11 @@ def topsims(languages: Sequence[Language]) -> dict[str, NDArray]:
 
 
 def same_concepts(languages: Sequence[Language], procedure: str) -> NDArray:
-    """Return [rho and p-value, language, BLEU-1 to BLEU-3]."""
+    """Return [rho and p-value, language, BLEU-1 to BLEU-3].
+
+    Where no two messages share an n-gram, there is no effect: rho is 0, and its p-value 1.
+    """
     tests = [same_concept_tests(language, procedure=procedure).values() for language in languages]
     pairs = [[(test.statistic, test.p_value) for test in own] for own in tests]
-    return np.array(pairs, dtype=float).transpose(2, 0, 1)
+    found = np.array(pairs, dtype=float)
+    return np.where(np.isnan(found), (0, 1), found).transpose(2, 0, 1)

@@ -27,6 +27,19 @@ TABLE_4_6 = {
     "select, length 4": ((0.29, 1.49e-2), (0.38, 1.16e-3), (0.38, 1.06e-3)),
     "holistic": ((-0.08, 4.93e-1), (0.05, 6.77e-1), (0.22, 6.10e-2)),
 }
+# What the printed languages score. Their Hamming+edit and Euclidean+edit topsim are Pearson's r,
+# and their rho is that of Table 4.6 over all pairs, as a mean of BLEU-1 to 3.
+PRINTED_TOPSIMS = {
+    "reconstruct, length 4": (0.32, 0.64),
+    "select, length 4": (0.13, 0.38),
+    "select, length 2": (0.18, 0.34),
+}
+PRINTED_RHO = {"reconstruct, length 4": 0.12, "select, length 4": 0.10}
+TABLES = {
+    "reconstruct, length 4": "table_4_2",
+    "select, length 4": "table_4_3",
+    "select, length 2": "table_4_4",
+}
 
 # Held-out accuracy at the end.
 FIGURE_4_1 = {

@@ -1,36 +1,57 @@
 """The report of a reproduction, with its tables and figures as files."""
 
+from collections.abc import Callable, Mapping, Sequence
+
 from egg_numerals.reports.figure_files import save_figures
 from egg_numerals.reports.page import Page, Section
 from egg_numerals.reports.tables import Entry, Table
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.claims import CLAIMS, Claim
+from egg_numerals.reproduction.comparisons import LEARNT
 from egg_numerals.reproduction.exhibits import EXHIBITS
 from egg_numerals.reproduction.experiments import EXPERIMENTS
-from egg_numerals.reproduction.verdicts import overall
+from egg_numerals.reproduction.findings import FORMAT, ByPreset
+from egg_numerals.reproduction.procedures import Procedure
+from egg_numerals.reproduction.verdicts import Rule, overall
 from egg_numerals.reproduction.wording import PRESET_NAMES
+
+Stored = Mapping[Procedure, ByPreset]
 
 _SUBTITLE = (
     "Chapter 4 of Shangmin Guo's “Emergence of Numeric Concepts in Multi-Agent Autonomous "
-    "Communication” (2019). Below the claims, a value or a line is a mean over seeds, with a 95% "
-    "Student's t interval. Nothing is smoothed. A "
-    "cell is “still improving” if its mean curve ends under 0.99, with its last quarter more than "
-    "0.01 above the one before. Published values of figures were read by eye."
+    "Communication” (2019). A value or a line is a mean over seeds, with a 95% Student's t "
+    "interval, and nothing is smoothed. A curve is “still rising” or “still falling” if its last "
+    "quarter lies more than 0.01 from the one before, with three seeds in four moving that way. "
+    "Published values of figures were read by eye."
 )
 _QUICK = "QUICK RUN, on too few seeds and steps to say anything about the thesis"
+_VERDICTS = (
+    "The author's model decides each verdict, and the tuned defaults show how robust it is. A "
+    "claim holds if all its rules hold, and does not if one of them does not."
+)
+_RULES = (
+    "Comparisons are paired by seed, and ratios have geometric means. A rule with a half-way mark "
+    "holds if its interval rules out no effect and its mean reaches the mark, and does not if the "
+    "whole interval falls short of it. Any other rule holds if the whole interval obeys it, and "
+    f"does not if none of it does. A seed counts only if its pairs reached {LEARNT:.0%} accuracy."
+)
+_ON_PRINTED = "The same rules, for pupils of the thesis's printed languages. These decide nothing."
 
 
 def write_report(archive: Archive) -> Table:
     """Draw all that the archive holds, and return the table of verdicts."""
-    judged = {claim.number: _judged(claim, archive) for claim in CLAIMS}
-    verdicts = _verdict_table(judged, archive.is_quick)
+    stored: Stored = {experiment: archive.of(experiment) for experiment in EXPERIMENTS}
+    planned = {own: _as_planned(own, found, archive.is_quick) for own, found in stored.items()}
+    verdicts = _verdict_table(planned, f"{_QUICK}." if archive.is_quick else _VERDICTS)
+    rules = _rule_table(planned, lambda claim: claim.rules, _RULES)
+    on_printed = _rule_table(planned, lambda claim: claim.on_printed, _ON_PRINTED)
     sections = {
-        "claims": Section("The thesis's claims", tables=[verdicts, _rule_table(judged)]),
-        **{name: item.section(archive) for name, item in EXHIBITS.items()},
-        "origin": Section("What made these results", tables=[_origin_table(archive)]),
+        "claims": Section("The thesis's claims", tables=[verdicts, rules, on_printed]),
+        **{name: item.section(stored) for name, item in EXHIBITS.items()},
+        "origin": Section("What made these results", tables=[_origin_table(stored)]),
     }
     title = _QUICK if archive.is_quick else "Emergent numerals: the thesis, reproduced"
-    page = Page(title, _SUBTITLE, list(sections.values()))
+    page = Page(title, _SUBTITLE, list(sections.values()), _outdated(stored, planned))
     tables = archive.folder / "tables"
     tables.mkdir(parents=True, exist_ok=True)
     for name, section in sections.items():
@@ -41,48 +62,48 @@ def write_report(archive: Archive) -> Table:
     return verdicts
 
 
-# For each preset, the estimate and the verdict of each rule.
-Judged = dict[str, list[tuple[Entry, str]]]
-
-
-def _judged(claim: Claim, archive: Archive) -> Judged:
+def _as_planned(experiment: Procedure, by_preset: ByPreset, is_quick: bool) -> ByPreset:
     return {
-        preset: [
-            rule.judge([archive.of(experiment).get(preset) for experiment in rule.experiments])
-            for rule in claim.rules
-        ]
-        for preset in PRESET_NAMES
+        preset: found
+        for preset, found in by_preset.items()
+        if found.format == FORMAT
+        and (found.flags, list(found.seeds)) == experiment.plan(preset, is_quick)
     }
 
 
-def _verdict_table(judged: dict[str, Judged], is_quick: bool) -> Table:
+def _verdict_table(stored: Stored, caption: str) -> Table:
+    def verdict(claim: Claim, column: str) -> str:
+        return overall([rule.judge(stored, column).verdict for rule in claim.rules])
+
     rows = [
-        [claim.number, claim.words]
-        + [overall([verdict for _, verdict in own]) for own in judged[claim.number].values()]
+        [claim.number, claim.words, *(verdict(claim, column) for column in PRESET_NAMES)]
         for claim in CLAIMS
     ]
-    caption = "A claim holds if all its rules hold, and does not if one of them does not."
-    return Table(["", "claim", *PRESET_NAMES.values()], rows, f"{_QUICK}." if is_quick else caption)
+    return Table(["", "claim", *PRESET_NAMES.values()], rows, caption)
 
 
-def _rule_table(judged: dict[str, Judged]) -> Table:
+def _rule_table(stored: Stored, rules_of: Callable[[Claim], Sequence[Rule]], caption: str) -> Table:
     rows: list[list[Entry]] = []
     for claim in CLAIMS:
-        for rule, *results in zip(claim.rules, *judged[claim.number].values(), strict=True):
-            cells = [cell for result in results for cell in result]
-            rows.append([claim.number, rule.words, *cells])
-    caption = (
-        "Means over seeds, with Student's 95% intervals. Comparisons are paired by seed, and "
-        "ratios have geometric means. A rule holds if its whole interval obeys it, and does not if "
-        "none of it does. It is inconclusive otherwise; where more steps might reverse it, since a "
-        "cell was still improving or a pupil never reached its criterion; and where it rests on "
-        "the language of a game that ended under 50% accuracy."
-    )
+        for rule in rules_of(claim):
+            rows.append([claim.number, rule.figure, rule.test.words])
+            for estimate, verdict, reason in (rule.judge(stored, own) for own in PRESET_NAMES):
+                rows[-1] += [estimate, f"{verdict}: {reason}" if reason else verdict]
     columns = [column for name in PRESET_NAMES.values() for column in (name, "verdict")]
-    return Table(["", "rule", *columns], rows, caption)
+    return Table(["", "figure", "must be", *columns], rows, caption)
 
 
-def _origin_table(archive: Archive) -> Table:
+def _outdated(stored: Stored, planned: Stored) -> str | None:
+    names = [own.name for own, by_preset in stored.items() if len(by_preset) > len(planned[own])]
+    if not names:
+        return None
+    return (
+        "Some results come from an earlier release, with another model, other seeds or other "
+        f"steps. They are drawn below, and decide no claim: {', '.join(names)}."
+    )
+
+
+def _origin_table(stored: Stored) -> Table:
     rows = [
         [
             experiment.name,
@@ -92,8 +113,8 @@ def _origin_table(archive: Archive) -> Table:
             found.origin["date"],
             found.origin["command"],
         ]
-        for experiment in EXPERIMENTS
-        for preset, found in archive.of(experiment).items()
+        for experiment, by_preset in stored.items()
+        for preset, found in by_preset.items()
     ]
     caption = "The folder data/ holds each experiment's flags, and every seed's figures."
     return Table(["experiment", "settings", "seeds", "commit", "date", "command"], rows, caption)

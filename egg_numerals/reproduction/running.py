@@ -1,16 +1,17 @@
 """Running experiments as one study and one class of pupils, and reading off their findings."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from egg_numerals.errors import RunError
 from egg_numerals.meanings import MeaningSpace
 from egg_numerals.reproduction.archive import Archive
-from egg_numerals.reproduction.experiments import (
+from egg_numerals.reproduction.findings import Findings
+from egg_numerals.reproduction.measures import topsims
+from egg_numerals.reproduction.procedures import (
     CHAIN,
     CONTROL,
-    Budget,
     Chains,
     Emergent,
     Flags,
@@ -18,17 +19,16 @@ from egg_numerals.reproduction.experiments import (
     Procedure,
     Teaching,
 )
-from egg_numerals.reproduction.findings import Findings
-from egg_numerals.results import Record, flatten
+from egg_numerals.results import Record, RunFolder, as_plain, flatten
 from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.learnability import Pupil, enrol, teach_all
 from egg_numerals.studies.runner import run_study
 
 _FINAL = """
-    steps train_acc test_acc test_acc_all test_token_acc distinct_messages
-    topsim.hamming+edit topsim.euclidean+edit
+    steps train_acc test_acc test_acc_all test_token_acc n_scored.test distinct_messages
 """.split()  # noqa: SIM905
-_BY_GENERATION = ("generation", "steps", "train_acc", "topsim.", "topsim_bands.")
+_BY_GENERATION = ("generation", "steps", "train_acc", "topsim_bands.", "callbacks.")
+_ACCURACIES = [f"{part}_{name}" for part in ("train", "held_out") for name in ("acc", "token_acc")]
 _MAX_KEPT_MESSAGES = 100
 
 
@@ -37,19 +37,16 @@ class Trial(NamedTuple):
 
     experiment: Any
     preset: str
-    budget: Budget
+    flags: Flags
+    seeds: list[int]
     origin: Record
-
-    @property
-    def flags(self) -> Flags:
-        return {**self.experiment.flags, "preset": self.preset, **self.budget.flags}
 
     def key(self, name: str, seed: int) -> tuple:
         return self.experiment.name, self.preset, name, seed
 
     def cell(self, name: str, game: str, flags: Flags) -> Cell:
         labels = {"experiment": self.experiment.name, "preset": self.preset, "cell": name}
-        return Cell(game, {**self.flags, **flags}, labels, self.budget.seeds)
+        return Cell(game, {**self.flags, **flags}, labels, self.seeds)
 
 
 @dataclass
@@ -63,12 +60,17 @@ class Lab:
     _runs: dict[tuple, Any] = field(default_factory=dict)
     _pupils: dict[tuple, Pupil] = field(default_factory=dict)
 
-    def run(self, experiments: Iterable[Procedure]) -> None:
+    def run(self, experiments: Iterable[Procedure], presets: Collection[str]) -> None:
         """Run these, and the games whose languages they teach, and keep the findings."""
-        trials = [
-            Trial(experiment, preset, budget, self.archive.begin(experiment, preset, self.command))
+        plans = (
+            (experiment, preset, *experiment.plan(preset, self.archive.is_quick))
             for experiment in _with_sources(experiments)
-            for preset, budget in experiment.budgets(self.archive.is_quick).items()
+            for preset in presets
+        )
+        trials = [
+            Trial(own, preset, flags, seeds, self.archive.begin(own, preset, self.command))
+            for own, preset, flags, seeds in plans
+            if seeds
         ]
         plays, chains, lessons = (
             [trial for trial in trials if isinstance(trial.experiment, kind)]
@@ -81,9 +83,11 @@ class Lab:
         )
         for trial in plays:
             self._keep(trial, trial.experiment.settings, self._game_record)
-        self._play(self._control(trial, seed) for trial in chains for seed in trial.budget.seeds)
+        controlled = [trial for trial in chains if trial.preset in trial.experiment.controlled]
+        self._play(self._control(own, seed) for own in controlled for seed in own.seeds)
         for trial in chains:
-            self._keep(trial, (CHAIN, CONTROL), self._game_record)
+            cells = (CHAIN, CONTROL) if trial in controlled else (CHAIN,)
+            self._keep(trial, cells, self._game_record)
         self._teach(lessons)
         for trial in lessons:
             self._keep(trial, trial.experiment.languages, self._pupil_record)
@@ -112,7 +116,7 @@ class Lab:
             trial.key(name, seed): self._enrol(trial, name, seed)
             for trial in lessons
             for name in trial.experiment.languages
-            for seed in trial.budget.seeds
+            for seed in trial.seeds
         }
         if pupils := list(self._pupils.values()):
             self.say(f"{len(pupils):,} pupils in {self.archive.work}")
@@ -127,20 +131,21 @@ class Lab:
         return enrol([language], [trial.experiment.learner], 1, self.archive.work, given)[0]
 
     def _keep(self, trial: Trial, cells: Iterable[str], read: Callable[..., Record]) -> None:
-        seeds = list(trial.budget.seeds)
+        seeds = trial.seeds
         records = {name: [read(trial, name, seed) for seed in seeds] for name in cells}
         findings = Findings(dict(trial.flags), seeds, records, self.archive.is_quick, trial.origin)
         self.archive.keep(trial.experiment, trial.preset, findings)
 
     def _pupil_record(self, trial: Trial, name: str, seed: int) -> Record:
         curve = self._pupils[trial.key(name, seed)].curve()
-        return {"curve": _columns(curve, ("steps", "train_loss", "train_acc", "held_out_acc"))}
+        return {"curve": _columns(curve, ["steps", "train_loss", *_ACCURACIES])}
 
     def _game_record(self, trial: Trial, name: str, seed: int) -> Record:
         run = self._runs[trial.key(name, seed)]
         summary, records = flatten(run.summary()), run.records()
-        if isinstance(trial.experiment, Chains):
+        if "n_generations" in trial.flags:
             curve = _columns([r for r in records if r["mode"] == "language"], _BY_GENERATION)
+            curve |= _pearson_topsims(run, curve["generation"])
         else:
             curve = _columns([r for r in records if r["mode"] == "validation"], ("steps", "acc"))
         final = {name: _short(summary[name]) for name in _FINAL if name in summary}
@@ -162,7 +167,14 @@ def _settings(experiment: Play | Chains) -> Flags:
     return experiment.settings if isinstance(experiment, Play) else {CHAIN: (experiment.game, {})}
 
 
-def _columns(records: Sequence[Record], figures: tuple[str, ...]) -> Record:
+def _pearson_topsims(run: RunFolder, generations: Sequence[int]) -> Record:
+    """A run records Spearman's rho, and the thesis follows Pearson's r."""
+    scores = topsims([run.language(generation) for generation in generations])
+    names = "hamming+edit", "euclidean+edit"
+    return {f"pearson.{name}": [*map(_short, scores[name].tolist())] for name in names}
+
+
+def _columns(records: Sequence[Record], figures: Sequence[str]) -> Record:
     """Map each of `figures` to its values. One that ends in a dot stands for all under it."""
     rows = [flatten(record) for record in records]
     names = [name for name in rows[0] if name in figures or f"{name.split('.')[0]}." in figures]
@@ -170,4 +182,4 @@ def _columns(records: Sequence[Record], figures: tuple[str, ...]) -> Record:
 
 
 def _short(value: Any) -> Any:
-    return float(f"{value:.6g}") if isinstance(value, float) else value
+    return as_plain(float(f"{value:.4g}")) if isinstance(value, float) else value

@@ -1,78 +1,104 @@
-"""From a figure for each seed to a verdict."""
+"""From evidence to a verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import inf
+from math import inf, isnan, sqrt
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from egg_numerals.reports.tables import Estimate
-from egg_numerals.reproduction.experiments import Procedure
-from egg_numerals.reproduction.findings import Findings
-from egg_numerals.studies.intervals import mean_interval
+from egg_numerals.reproduction.evidence import Evidence
+from egg_numerals.reproduction.findings import ByPreset
+from egg_numerals.reproduction.procedures import Procedure
 
 HOLDS, FAILS, INCONCLUSIVE = "holds", "does not hold", "inconclusive"
 NOT_RUN, PARTLY_RUN = "not run", "partly run"
 
 
-class Comparison(NamedTuple):
-    """A figure for each seed, and whether a larger budget might move it up or down.
+@dataclass(frozen=True)
+class Within:
+    """Holds if the whole interval lies between the bounds, and does not if none of it does."""
 
-    It `is_void` if it describes the language of agents that did not learn their game.
+    low: float = -inf
+    high: float = inf
+
+    @property
+    def words(self) -> str:
+        if self.high == inf:
+            return f"above {self.low:g}"
+        return f"from {self.low:g} to {self.high:g}"
+
+    def verdict(self, found: Estimate) -> str:
+        if found.high < self.low or self.high < found.low:
+            return FAILS
+        return HOLDS if self.low <= found.low and found.high <= self.high else INCONCLUSIVE
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The thesis found `published`, where no effect would give `none`.
+
+    It holds if the interval rules out no effect, and the mean is at least half way to the published
+    value. It does not if the whole interval falls short of half way.
     """
 
-    values: NDArray
-    may_rise: bool = False
-    may_fall: bool = False
-    is_void: bool = False
+    published: float
+    none: float = 0.0
+    is_ratio: bool = False
+
+    @property
+    def half_way(self) -> float:
+        return sqrt(self.published) if self.is_ratio else (self.published + self.none) / 2
+
+    @property
+    def words(self) -> str:
+        side = "more" if self.published > self.none else "less"
+        span = f"from {self.none:g} to {self.published:.3g}"
+        return f"{self.half_way:.3g} or {side} (half way {span})"
+
+    def verdict(self, found: Estimate) -> str:
+        way = 1 if self.published > self.none else -1
+        least, mean, most = sorted(way * end for end in found)
+        if most < way * self.half_way:
+            return FAILS
+        return HOLDS if least > way * self.none and mean >= way * self.half_way else INCONCLUSIVE
+
+
+def ratio_of(published: float) -> Effect:
+    return Effect(published, none=1, is_ratio=True)
+
+
+class Judgement(NamedTuple):
+    estimate: Estimate | None
+    verdict: str
+    reason: str = ""
 
 
 @dataclass(frozen=True)
 class Rule:
-    """The mean of a figure must lie between `low` and `high`.
-
-    `measure` gets the findings of each of `experiments`. A ratio's mean is geometric, so that
-    neither side of it is favoured.
-    """
+    """`measure` gets the findings of each of `experiments`, and its evidence must meet `test`."""
 
     figure: str
     experiments: Sequence[Procedure]
-    measure: Callable[..., Comparison]
-    low: float = -inf
-    high: float = inf
-    is_ratio: bool = False
+    measure: Callable[..., Evidence]
+    test: Within | Effect
 
-    @property
-    def words(self) -> str:
-        if self.low == -inf:
-            return f"{self.figure} is below {self.high:g}"
-        if self.high == inf:
-            return f"{self.figure} is above {self.low:g}"
-        return f"{self.figure} is between {self.low:g} and {self.high:g}"
-
-    def judge(self, findings: Sequence[Findings | None]) -> tuple[Estimate | None, str]:
-        """It holds if its whole 95% interval obeys, and fails if none of it does.
-
-        Neither is said where a larger budget might reverse it.
-        """
+    def judge(self, stored: Mapping[Procedure, ByPreset], column: str) -> Judgement:
+        findings = [stored[own].get(own.preset_for(column)) for own in self.experiments]
         if None in findings:
-            return None, NOT_RUN
-        values, may_rise, may_fall, is_void = self.measure(*findings)
-        if self.is_ratio:
-            estimate = Estimate(*np.exp(mean_interval(np.log(values))).tolist())
-        else:
-            estimate = mean_interval(values)
-        if is_void or np.isnan(estimate.low) or not np.isfinite(values).all():
-            return estimate, INCONCLUSIVE
-        lowest, highest = -inf if may_fall else estimate.low, inf if may_rise else estimate.high
-        if highest <= self.low or self.high <= lowest:
-            return estimate, FAILS
-        obeys = (self.low == -inf or self.low < lowest) and (
-            self.high == inf or highest < self.high
-        )
-        return estimate, HOLDS if obeys else INCONCLUSIVE
+            return Judgement(None, NOT_RUN)
+        return judged(self.measure(*findings), self.test)
+
+
+def judged(evidence: Evidence, test: Within | Effect) -> Judgement:
+    """A verdict stands only if more steps could not be expected to change it."""
+    estimate, later, doubt = evidence
+    if doubt or isnan(estimate.low):
+        return Judgement(estimate, INCONCLUSIVE, doubt or "too few seeds")
+    if (verdict := test.verdict(estimate)) == INCONCLUSIVE:
+        return Judgement(estimate, verdict, "the interval allows both")
+    if any(test.verdict(own) != verdict for own in later):
+        return Judgement(estimate, INCONCLUSIVE, "more steps might change it")
+    return Judgement(estimate, verdict)
 
 
 def overall(verdicts: Sequence[str]) -> str:

@@ -1,21 +1,21 @@
 """Words that the items share."""
 
-from collections.abc import Mapping
+from egg_numerals.reproduction.evidence import drift, ends
+from egg_numerals.reproduction.findings import ByPreset, Findings
 
-from egg_numerals.reproduction.findings import Findings
-
-ByPreset = Mapping[str, Findings]
-
-PRESET_NAMES = {"tuned": "tuned", "thesis": "thesis preset"}
+# The first decides each verdict.
+PRESET_NAMES = {"thesis": "the author's model", "tuned": "tuned defaults"}
 
 
 def effort(by_preset: ByPreset, what: str = "steps") -> str:
     """State each preset's budget."""
     return " ".join(
-        f"{PRESET_NAMES[preset].capitalize()}: {len(found.seeds)} seeds, {found.steps:,} {what}."
+        f"{PRESET_NAMES[preset].capitalize()}: {len(found.seeds)} "
+        f"seed{'s' * (len(found.seeds) > 1)}, {found.steps:,} {what}."
         for preset, found in by_preset.items()
     )
 
 
 def at_cap(found: Findings, cell: str, figure: str) -> str:
-    return "still improving" if found.is_improving(cell, figure) else ""
+    pace = drift(ends(found.curves(cell, figure))) if found.has(figure) else 0
+    return "still rising" if pace > 0 else "still falling" if pace < 0 else ""

@@ -12,13 +12,12 @@ from egg_numerals.meanings import need
 from egg_numerals.metrics.generalisation import saturation
 from egg_numerals.metrics.score import score_notes
 from egg_numerals.metrics.summary import summary_measures
+from egg_numerals.metrics.topographic import band_shares
 from egg_numerals.reports.words import MEASURES
 from egg_numerals.results import Record, as_plain, mean_of, unused_name
 from egg_numerals.training.accuracy import accuracies
 from egg_numerals.training.experiment import Experiment
 
-_BAND_EDGES = (0.2, 0.4, 0.6, 0.8)
-_BANDS = ("below 0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1.0", "undefined")
 _N_EXAMPLES = 5
 _N_DRAWN_LANGUAGES = 50
 _MAX_DRAWN_MEANINGS = 100
@@ -99,10 +98,8 @@ def language_probabilities(experiment: Experiment, game: agents.Game, greedy: La
     meanings = experiment.meanings[rows].repeat(_N_DRAWN_LANGUAGES, 1)
     drawn = agents.language_of(game, meanings, sample=True).messages
     counts = experiment.space.counts[rows]
-    topsims = np.array([metrics.topsim(counts, own) for own in np.split(drawn, _N_DRAWN_LANGUAGES)])
-    bands = np.where(np.isnan(topsims), len(_BANDS) - 1, np.digitize(topsims, _BAND_EDGES))
-    shares = np.bincount(bands, minlength=len(_BANDS)) / len(topsims)
+    topsims = [metrics.topsim(counts, own) for own in np.split(drawn, _N_DRAWN_LANGUAGES)]
     return {
         "log_probability": agents.log_probability(game, greedy.take(experiment.rows.train)),
-        "topsim_bands": dict(zip(_BANDS, shares.tolist(), strict=True)),
+        "topsim_bands": band_shares(topsims, np.ones(len(topsims))),
     }

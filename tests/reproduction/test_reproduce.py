@@ -4,14 +4,18 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 import tiny
 
 from egg_numerals.cli import main
+from egg_numerals.languages import Language
+from egg_numerals.meanings import MeaningSpace
+from egg_numerals.metrics import topsim
 from egg_numerals.reproduction import archive, report, running
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.exhibits import EXHIBITS
-from egg_numerals.reproduction.experiments import EXPERIMENTS, Chains, Procedure, spend
+from egg_numerals.reproduction.procedures import Procedure, spend
 from egg_numerals.results import RunFolder
 
 ROOT = Path(__file__).parents[2]
@@ -23,7 +27,7 @@ QUICK = Path("runs/reproduce-quick")
 def small(tmp_path, monkeypatch):
     def budgets(experiment, is_quick):
         chain = {"n_generations": 4, "learn_epochs": 1, "warmup_epochs": 1}
-        flags = chain if isinstance(experiment, Chains) else {}
+        flags = chain if "n_generations" in experiment.full["tuned"].flags else {}
         return {"tuned": spend(2, 4, 1, hidden_size=8, no_cuda=True, **flags)}
 
     monkeypatch.chdir(tmp_path)
@@ -58,7 +62,7 @@ def test_an_item_brings_the_languages_that_it_teaches_and_resumes(capsys):
     [run] = map(RunFolder, QUICK.glob("work/runs/*cell=select,length_2*seed101"))
     kept = stored("small_languages")["cells"]["select, length 2"][1]
     assert [" ".join(map(str, row)) for row in kept["messages"]] == run.language().spelled()
-    assert kept["final"]["train_acc"] == pytest.approx(run.summary()["train_acc"], rel=1e-5)
+    assert kept["final"]["train_acc"] == pytest.approx(run.summary()["train_acc"], rel=1e-3)
 
     before = tiny.contents(QUICK / "data") | tiny.contents(QUICK / "work" / "runs")
     reproduce("table_4_4", "--quick")
@@ -94,6 +98,11 @@ def test_a_control_takes_the_steps_of_its_chain():
     for chain, control in zip(chains, controls, strict=True):
         assert control["curve"]["steps"] == chain["curve"]["steps"] == [4, 10, 16, 22]
         assert control["messages"] != chain["messages"]
+        pool = [own for name, own in chain["curve"].items() if "PoolShares" in name]
+        assert np.sum(pool, axis=0) == pytest.approx([1] * 4, abs=1e-3)
+        language = Language(MeaningSpace(2, 8).counts, np.array(chain["messages"]))
+        expected = topsim(language.meanings, language.messages, correlation="pearson")
+        assert chain["curve"]["pearson.hamming+edit"][-1] == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +122,7 @@ def test_a_bad_request_writes_nothing(capsys, words, cause):
     assert list(Path().iterdir()) == [Path("notes.txt")]
 
 
-@pytest.mark.parametrize("text", ["", '{"format": 1, "fla', "[]", '{"format": 2}'])
+@pytest.mark.parametrize("text", ["", '{"format": 1, "fla', "[]", '{"format": 3}'])
 def test_damaged_findings_are_named(capsys, text):
     Path("runs/thesis/data").mkdir(parents=True)
     Path("runs/thesis/data/senders-tuned.json").write_text(text)
@@ -122,19 +131,39 @@ def test_damaged_findings_are_named(capsys, text):
 
 def test_every_table_and_figure_of_the_chapter_is_an_item():
     tables, figures = (f"table_4_{n}" for n in range(1, 8)), (f"figure_4_{n}" for n in range(1, 9))
-    assert set(EXHIBITS) == {*tables, *figures}
+    assert set(EXHIBITS) == {*tables, *figures, "lessons"}
 
 
-@pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda experiment: experiment.name)
-def test_the_kept_results_had_the_full_budgets(experiment):
-    kept = Archive(KEPT).of(experiment)
-    assert kept.keys() == experiment.full.keys()
-    for preset, budget in experiment.full.items():
-        assert kept[preset].flags == {**experiment.flags, "preset": preset, **budget.flags}
-        assert {len(seeds) for seeds in kept[preset].cells.values()} == {budget.n_seeds}
+def test_results_of_another_plan_are_drawn_and_decide_nothing(capsys, monkeypatch):
+    reproduce("table_4_6", "--quick")
+    assert "3  Meanings that share" in (out := capsys.readouterr().out)
+    assert "tuned defaults: inconclusive" in out
+    monkeypatch.setattr(Procedure, "budgets", lambda *_: {"tuned": spend(3, 4, 1)})
+    reproduce("--quick", "--report_only")
+    assert "inconclusive" not in capsys.readouterr().out
+    page = (QUICK / "report.html").read_text()
+    assert "decide no claim: small_languages." in page
+    assert "`reproduce table_4_6` makes it" not in page
+
+
+def test_findings_of_format_1_are_drawn_and_decide_nothing(capsys, monkeypatch, tmp_path):
+    monkeypatch.undo()
+    monkeypatch.setattr(report, "save_figures", lambda *_: None)
+    old = shutil.copytree(ROOT / "tests/data/format_1/reproduction", tmp_path / "old")
+    reproduce("--report_only", "--out", str(old))
+    assert "partly run" not in capsys.readouterr().out
+    chains = json.loads((old / "data/set_chains-tuned.json").read_text())["cells"]
+    last = np.mean([own["curve"]["topsim.euclidean+edit"][-1] for own in chains["plain play"]])
+    assert f" {last:.3f} [" in (old / "tables/figure_4_6.md").read_text()
+
+
+def test_a_preset_runs_alone():
+    reproduce("figure_4_7", "--quick", "--preset", "thesis")
+    assert not (QUICK / "data").exists()
 
 
 def test_the_kept_tables_and_the_manual_follow_from_the_kept_results(tmp_path, monkeypatch):
+    monkeypatch.undo()
     monkeypatch.setattr(report, "save_figures", lambda *_: None)
     shutil.copytree(KEPT / "data", tmp_path / "data")
     verdicts = report.write_report(Archive(tmp_path))

@@ -1,0 +1,80 @@
+"""The kinds of experiment, and what may be spent on one."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+Flags = Mapping[str, Any]
+
+FIRST_SEED = 100  # The defaults were tuned, and the budgets chosen, on lower ones.
+SELECT, RECONSTRUCT = "set_select", "set_reconstruct"
+CHAIN, CONTROL = "iterated learning", "plain play"
+
+
+class Budget(NamedTuple):
+    """How many seeds run, and the flags that say for how long."""
+
+    n_seeds: int
+    flags: Flags
+
+    @property
+    def seeds(self) -> range:
+        return range(FIRST_SEED, FIRST_SEED + self.n_seeds)
+
+
+def spend(n_seeds: int, steps: int, evaluate_every: int, **flags: Any) -> Budget:
+    lengths = {"n_epochs": steps // evaluate_every, "batches_per_epoch": evaluate_every}
+    return Budget(n_seeds, lengths | flags)
+
+
+@dataclass(frozen=True, eq=False)
+class Procedure:
+    """`full` and `quick` hold a budget for each preset under which it runs."""
+
+    name: str
+    flags: Flags
+    full: Mapping[str, Budget]
+    quick: Mapping[str, Budget]
+
+    def budgets(self, is_quick: bool) -> Mapping[str, Budget]:
+        return self.quick if is_quick else self.full
+
+    def plan(self, preset: str, is_quick: bool) -> tuple[Flags, list[int]]:
+        """Return all the flags, and the seeds. There are none under a preset with no budget."""
+        budget = self.budgets(is_quick).get(preset, Budget(0, {}))
+        return {**self.flags, "preset": preset, **budget.flags}, list(budget.seeds)
+
+    def preset_for(self, column: str) -> str:
+        """The tuned defaults stand in where the author's model is too slow to run."""
+        return column if column in self.full else "tuned"
+
+
+@dataclass(frozen=True, eq=False)
+class Play(Procedure):
+    """Pairs play in each of `settings`, which give the game and any further flags."""
+
+    settings: Mapping[str, tuple[str, Flags]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Chains(Procedure):
+    """Iterated learning and, under the `controlled` presets, plain play for the same steps."""
+
+    game: str = SELECT
+    controlled: Collection[str] = ("thesis", "tuned")
+
+
+class Emergent(NamedTuple):
+    """The language that a setting ends with. Each pupil gets that of its own seed and preset."""
+
+    source: Play
+    setting: str
+
+
+@dataclass(frozen=True, eq=False)
+class Teaching(Procedure):
+    """Fresh agents learn each of `languages`, which `learnability` knows by these names."""
+
+    learner: str = "sender"
+    languages: Mapping[str, str | Emergent] = field(default_factory=dict)
+    criterion: float = 0.8
