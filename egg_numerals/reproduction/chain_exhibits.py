@@ -42,6 +42,8 @@ def linear_chains(by_preset: ByPreset) -> Section:
     caption = (
         "As in the thesis, the first rows share out the sender's probabilities of a pool of "
         "designed languages. Its pool is not published; ours has 100, with topsims spread evenly. "
+        "Nearly all goes to whichever of them happens to name its symbols as the sender does, so "
+        "these rows say little about the sender's own structure. "
         "The other rows share out the probabilities of all languages, by drawing from the sender."
     )
     header = ["among", "settings", "topsim", "published first", "published last", "first", "last"]

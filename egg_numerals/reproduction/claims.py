@@ -147,7 +147,7 @@ CLAIMS = (
     Claim(
         "7",
         "Iterated learning raises topsim by about 0.1 on the set representation",
-        [that.chain_gains(Within(0.05, 0.2))],
+        [that.chain_gains(Effect(0.1))],
     ),
     Claim(
         "8",

@@ -87,7 +87,8 @@ def generalises(teaching: Teaching, test: Effect) -> Rule:
     cell = f"emergent, {teaching.learner}"
 
     def measure(found: Findings, *sources: Findings) -> Evidence:
-        return at_end(ends(found.curves(cell, "held_out_acc")), _counted(teaching, [cell], sources))
+        counted = _counted(found, teaching, [cell], sources)
+        return at_end(ends(found.curves(cell, "held_out_acc")), counted)
 
     figure = f"{_PUPILS[teaching.learner]}: held-out accuracy from their own game's language"
     return Rule(figure, [teaching, *_sources(teaching, [cell])], measure, test)
@@ -105,7 +106,7 @@ def transfers_one_way(test: Effect) -> Rule:
     def measure(select: Findings, reconstruct: Findings, *sources: Findings) -> Evidence:
         there = share_kept(select, *cells, chance=1 / (select.flags["n_distractors"] + 1))
         back = share_kept(reconstruct, *cells[::-1], chance=0)
-        return at_end(there - back, _counted(of.SELECT_TRANSFER, cells, sources))
+        return at_end(there - back, _counted(select, of.SELECT_TRANSFER, cells, sources))
 
     figure = (
         "The share of held-out accuracy that the other game's language keeps, in Set-Select less "
@@ -126,7 +127,7 @@ def takes_steps(
 
     def measure(found: Findings, *sources: Findings) -> Evidence:
         first, second = (found.steps_to(cell, goal, accuracy) for cell in cells)
-        return steps_ratio(first, second, _counted(teaching, cells, sources))
+        return steps_ratio(first, second, _counted(found, teaching, cells, sources))
 
     figure = (
         f"{_PUPILS[teaching.learner]}: steps to {goal} {_ACCURACIES[accuracy]}, "
@@ -138,7 +139,7 @@ def takes_steps(
 def ends_at_a_lower_loss(teaching: Teaching, cells: tuple[str, str], size: float) -> Rule:
     def measure(found: Findings, *sources: Findings) -> Evidence:
         first, second = (found.curves(cell, "train_loss") for cell in cells)
-        counted = _counted(teaching, cells, sources)
+        counted = _counted(found, teaching, cells, sources)
         evidence = at_end(ends(np.log(first / second)), counted).as_ratio()
         is_falling = drift(ends(first)) or drift(ends(second))
         return evidence._replace(doubt="a loss is still falling") if is_falling else evidence
@@ -157,11 +158,10 @@ def lags_in_accuracy(teaching: Teaching, best: str, worst: str, test: Effect) ->
     return Rule(figure, [teaching], measure, test)
 
 
-def chain_gains(test: Within) -> Rule:
+def chain_gains(test: Effect) -> Rule:
     def measure(found: Findings) -> Evidence:
-        cells = CHAIN, CONTROL
-        chain, control = (ends(found.curves(cell, "pearson.euclidean+edit")) for cell in cells)
-        return at_end(chain - control, has_learnt(found, CHAIN) & has_learnt(found, CONTROL))
+        chain, control = (_late_topsim(found, cell, "euclidean+edit") for cell in (CHAIN, CONTROL))
+        return at_end(chain - control)
 
     figure = "Final Euclidean+edit topsim, less that of plain play"
     return Rule(figure, [of.SET_CHAINS], measure, test)
@@ -169,16 +169,20 @@ def chain_gains(test: Within) -> Rule:
 
 def chain_ends_compositional(test: Within) -> Rule:
     def measure(found: Findings) -> Evidence:
-        return at_end(ends(found.curves(CHAIN, "pearson.hamming+edit")), has_learnt(found, CHAIN))
+        return at_end(_late_topsim(found, CHAIN, "hamming+edit"))
 
     return Rule("The chain's final Hamming+edit topsim", [of.LINEAR_CHAINS], measure, test)
 
 
 def has_learnt(found: Findings, setting: str) -> NDArray:
     """Say of each seed whether its pair played about as well as the author's."""
-    if found.is_chain:
-        return ends(found.curves(setting, "train_acc"))[2] >= LEARNT
     return found.finals(setting, "train_acc") >= LEARNT
+
+
+def _late_topsim(found: Findings, cell: str, name: str) -> NDArray:
+    """Only generations that learnt count, so the last quarter of them stands for the end."""
+    is_learnt = found.curves(cell, "train_acc") >= LEARNT
+    return ends(np.where(is_learnt, found.curves(cell, f"pearson.{name}"), np.nan))[[0, 1, 1]]
 
 
 def _called(game: str, play: Play) -> str:
@@ -193,7 +197,12 @@ def _sources(teaching: Teaching, cells: Sequence[str]) -> list[Play]:
     return [language.source for language in _emergent(teaching, cells)]
 
 
-def _counted(teaching: Teaching, cells: Sequence[str], sources: Sequence[Findings]) -> NDArray:
-    """The seeds whose emergent languages all come from pairs that had learnt."""
-    languages = zip(sources, _emergent(teaching, cells), strict=True)
-    return np.all([has_learnt(found, own.setting) for found, own in languages], axis=0)
+def _counted(
+    pupils: Findings, teaching: Teaching, cells: Sequence[str], sources: Sequence[Findings]
+) -> NDArray:
+    """Say of each seed of the pupils whether its emergent languages' pairs had all learnt."""
+    learnt = [
+        has_learnt(found, own.setting)[np.isin(found.seeds, pupils.seeds)]
+        for found, own in zip(sources, _emergent(teaching, cells), strict=True)
+    ]
+    return np.all(learnt, axis=0)

@@ -37,7 +37,8 @@ def _language(name: str, title: str, experiment: Procedure, cell: str) -> Exhibi
 
 def _transfer(name: str, title: str, teaching: Teaching, theirs: dict, *notes: str) -> Exhibit:
     draw = partial(pupil_exhibits.generalisation, name, teaching, theirs)
-    return Exhibit(name, title, [teaching], draw, notes)
+    pairs = of.LARGE_RECONSTRUCT_LANGUAGES, of.LARGE_SELECT_LANGUAGES
+    return Exhibit(name, title, [teaching, *pairs], draw, notes)
 
 
 def _speed(name: str, title: str, pupils: Sequence[Teaching], theirs: dict, note: str) -> Exhibit:

@@ -70,18 +70,18 @@ SMALL_LANGUAGES = Play(
         "select, length 2": (SELECT, {"max_len": 2, **_AS_HE_SCORED}),
     },
 )
-_UNTIL_LEARNT = spend(3, 40_000, 250, stop_acc=0.98, stop_on="validation", patience=2)
 LARGE_RECONSTRUCT_LANGUAGES = Play(
     "large_reconstruct_languages",
     {**_9999, "max_len": 8},
-    full={"thesis": _UNTIL_LEARNT, "tuned": spend(5, 2520, 63)},
+    full={"thesis": spend(3, 40_000, 250, stop_acc=0.98, patience=2), "tuned": spend(5, 2520, 63)},
     quick=_QUICK_PLAY,
     settings={"reconstruct": (RECONSTRUCT, {})},
 )
 LARGE_SELECT_LANGUAGES = Play(
     "large_select_languages",
     {**_9999, "max_len": 8, **_AS_HE_SCORED},
-    full={"thesis": _UNTIL_LEARNT, "tuned": spend(5, 1408, 32)},
+    # Against 4 distractors, a hundred messages would already give 98%.
+    full={"thesis": spend(3, 20_000, 250, stop_acc=0.999, patience=2), "tuned": spend(5, 1408, 32)},
     quick=_QUICK_PLAY,
     settings={"select": (SELECT, {})},
 )
@@ -201,8 +201,8 @@ SET_CHAINS = Chains(
     "set_chains",
     {**_35, "max_len": 4},
     full={
-        "thesis": spend(6, **_TO_HIS_STOP, n_generations=20),
-        "tuned": spend(6, 450, 10, n_generations=50),
+        "thesis": spend(12, **_TO_HIS_STOP, n_generations=20),
+        "tuned": spend(12, 450, 10, n_generations=20),
     },
     quick=_QUICK_CHAINS,
     game=RECONSTRUCT,

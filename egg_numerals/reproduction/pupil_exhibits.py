@@ -1,6 +1,6 @@
 """Figures 4.1 to 4.5 and 4.7: how fresh agents learn each language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from egg_numerals.reports.charts import Chart
 from egg_numerals.reports.page import Section
@@ -14,7 +14,11 @@ from egg_numerals.studies.intervals import mean_interval
 
 
 def generalisation(
-    name: str, teaching: Teaching, theirs: Mapping[str, float], by_preset: ByPreset
+    name: str,
+    teaching: Teaching,
+    theirs: Mapping[str, float],
+    by_preset: ByPreset,
+    *pairs: ByPreset,
 ) -> Section:
     rows: list[list[Entry]] = [
         [
@@ -31,7 +35,7 @@ def generalisation(
     caption = "At the end. Each seed's pupils are taught that seed's own emergent languages."
     table = Table(["settings", "language", *accuracies, *speed, "at cap"], rows, caption)
     figure = _charts(by_preset, "train_loss", "held_out_token_acc", "held_out_acc")
-    return Section("", {name: figure}, [effort(by_preset)], [table])
+    return Section("", {name: figure}, [effort(by_preset)], [table, _pair_table(pairs)])
 
 
 def learning_speed(
@@ -101,6 +105,18 @@ def _speed_table(
         "never reached the criterion counts with all its steps."
     )
     return Table(header, rows, caption, digits=2)
+
+
+def _pair_table(pairs: Sequence[ByPreset]) -> Table:
+    figures = {"steps": "steps", "test_acc": "held-out accuracy", "distinct_messages": "distinct"}
+    rows: list[list[Entry]] = [
+        [PRESET_NAMES[preset], cell, *(mean_interval(found.finals(cell, own)) for own in figures)]
+        for by_preset in pairs
+        for preset, found in by_preset.items()
+        for cell in found.cells
+    ]
+    caption = "The pairs that invented the emergent languages."
+    return Table(["settings", "game", *figures.values()], rows, caption)
 
 
 def _loss_table(settled: ByPreset) -> Table:

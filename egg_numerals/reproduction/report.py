@@ -21,7 +21,7 @@ _SUBTITLE = (
     "Chapter 4 of Shangmin Guo's “Emergence of Numeric Concepts in Multi-Agent Autonomous "
     "Communication” (2019). A value or a line is a mean over seeds, with a 95% Student's t "
     "interval, and nothing is smoothed. A curve is “still rising” or “still falling” if its last "
-    "quarter lies more than 0.01 from the one before, with three seeds in four moving that way. "
+    "quarter lies more than 0.01 from the one before, and the interval of that change excludes 0. "
     "Published values of figures were read by eye."
 )
 _QUICK = "QUICK RUN, on too few seeds and steps to say anything about the thesis"
@@ -87,9 +87,10 @@ def _rule_table(stored: Stored, rules_of: Callable[[Claim], Sequence[Rule]], cap
     for claim in CLAIMS:
         for rule in rules_of(claim):
             rows.append([claim.number, rule.figure, rule.test.words])
-            for estimate, verdict, reason in (rule.judge(stored, own) for own in PRESET_NAMES):
-                rows[-1] += [estimate, f"{verdict}: {reason}" if reason else verdict]
-    columns = [column for name in PRESET_NAMES.values() for column in (name, "verdict")]
+            for evidence, verdict, reason in (rule.judge(stored, own) for own in PRESET_NAMES):
+                rows[-1] += evidence[:2] if evidence else (None, None)
+                rows[-1].append(f"{verdict}: {reason}" if reason else verdict)
+    columns = [column for name in PRESET_NAMES.values() for column in (name, "seeds", "verdict")]
     return Table(["", "figure", "must be", *columns], rows, caption)
 
 

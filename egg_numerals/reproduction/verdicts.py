@@ -68,7 +68,7 @@ def ratio_of(published: float) -> Effect:
 
 
 class Judgement(NamedTuple):
-    estimate: Estimate | None
+    evidence: Evidence | None
     verdict: str
     reason: str = ""
 
@@ -91,14 +91,14 @@ class Rule:
 
 def judged(evidence: Evidence, test: Within | Effect) -> Judgement:
     """A verdict stands only if more steps could not be expected to change it."""
-    estimate, later, doubt = evidence
+    estimate, _, later, doubt = evidence
     if doubt or isnan(estimate.low):
-        return Judgement(estimate, INCONCLUSIVE, doubt or "too few seeds")
+        return Judgement(evidence, INCONCLUSIVE, doubt or "too few seeds")
     if (verdict := test.verdict(estimate)) == INCONCLUSIVE:
-        return Judgement(estimate, verdict, "the interval allows both")
+        return Judgement(evidence, verdict, "the interval allows both")
     if any(test.verdict(own) != verdict for own in later):
-        return Judgement(estimate, INCONCLUSIVE, "more steps might change it")
-    return Judgement(estimate, verdict)
+        return Judgement(evidence, INCONCLUSIVE, "more steps might change it")
+    return Judgement(evidence, verdict)
 
 
 def overall(verdicts: Sequence[str]) -> str:

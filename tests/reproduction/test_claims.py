@@ -1,6 +1,7 @@
 """The claims, on findings whose answer is known."""
 
 from collections import defaultdict
+from itertools import product
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from egg_numerals.reproduction import published
 from egg_numerals.reproduction.claims import CLAIMS
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.measures import same_concepts, topsims
+from egg_numerals.reproduction.procedures import Emergent, Teaching
 from egg_numerals.reproduction.verdicts import overall
 
 SPACE = MeaningSpace(2, 5)
@@ -26,7 +28,8 @@ def verdicts(number, by_experiment, preset="thesis", column="thesis"):
     stored = defaultdict(dict)
     for experiment, cells in by_experiment.items():
         flags, _ = experiment.plan(preset, is_quick=False)
-        stored[experiment][preset] = Findings(flags, [0, 1, 2], cells, False, {})
+        seeds = range(max(map(len, cells.values())))
+        stored[experiment][preset] = Findings(flags, seeds, cells, False, {})
     [claim] = [claim for claim in CLAIMS if claim.number == number]
     return [rule.judge(stored, column).verdict for rule in claim.rules]
 
@@ -143,11 +146,14 @@ def test_a_loss_is_compared_only_once_it_has_flattened(share, fall, expected):
         for own in (of.SETTLED_RECEIVERS, of.SETTLED_SENDERS)
     }
     assert verdicts("5d", found | sources()) == [expected] * 4
+    # These pupils have fewer seeds than the pairs, and only their own pairs matter.
+    more = {of.SMALL_LANGUAGES: dict.fromkeys(PRINTED, pairs() + pairs(0.5) + pairs(0.5))}
+    assert verdicts("5d", found | more) == [expected] * 4
 
 
 @pytest.mark.parametrize(
     ("gain", "control_accuracy", "expected"),
-    [(0.1, 1, HOLDS), (0.01, 1, FAILS), (0.3, 1, FAILS), (0.1, 0.8, OPEN)],
+    [(0.1, 1, HOLDS), (0.01, 1, FAILS), (0.1, 0.8, OPEN)],
 )
 def test_the_gain_of_a_chain_is_paired_by_seed(gain, control_accuracy, expected):
     def ending_at(values, accuracy):
@@ -161,6 +167,10 @@ def test_the_gain_of_a_chain_is_paired_by_seed(gain, control_accuracy, expected)
         "iterated learning": ending_at(plain + gain * SPREAD, 1),
         "plain play": ending_at(plain, control_accuracy),
     }
+    assert verdicts("7", {of.SET_CHAINS: cells}) == [expected]
+    for seed in cells["iterated learning"]:  # A generation that collapses changes nothing.
+        for curve in seed["curve"].values():
+            curve[-1] = 0
     assert verdicts("7", {of.SET_CHAINS: cells}) == [expected]
 
 
@@ -200,3 +210,12 @@ def test_the_sizes_that_the_rules_ask_for_are_those_of_the_printed_languages():
     for setting, theirs in published.PRINTED_RHO.items():
         rho, _ = same_concepts([PRINTED[setting]], "permutation")
         assert rho.mean() == pytest.approx(theirs, abs=0.005)
+
+
+@pytest.mark.parametrize("teaching", [own for own in of.EXPERIMENTS if isinstance(own, Teaching)])
+def test_every_pupil_has_a_pair_of_its_own_seed(teaching):
+    sources = [own.source for own in teaching.languages.values() if isinstance(own, Emergent)]
+    for preset, is_quick in product(("thesis", "tuned"), (False, True)):
+        _, seeds = teaching.plan(preset, is_quick)
+        assert seeds
+        assert all(set(seeds) <= set(own.plan(preset, is_quick)[1]) for own in sources)

@@ -70,6 +70,13 @@ def test_a_ratio_favours_neither_side():
     assert ratio_of(4).half_way == 1 / ratio_of(0.25).half_way == 2
 
 
+def test_one_unfinished_pupil_of_thirty_moves_a_ratio_by_little():
+    steps, reached = np.linspace(90, 110, 30), np.ones(30, dtype=bool)
+    evidence = steps_ratio((steps, steps < 110), (steps[::-1], reached))
+    assert [own.mean for own in evidence.later] == pytest.approx([10 ** (1 / 30)])
+    assert judged(evidence, Within(0.67, 1.5)).verdict == HOLDS
+
+
 def test_one_run_has_wilsons_interval():
     # The worked example of Newcombe (1998): 81 of 263.
     assert of_one_run(81 / 263, 263, 0).estimate[1:] == pytest.approx((0.2553, 0.3662), abs=1e-4)
