@@ -58,7 +58,9 @@ class SetEncoder(nn.Module):
     def _spread_gates(self, max_count: int) -> None:
         """Let gates turn at counts all along the range, steeply enough to tell neighbours apart."""
         start_with_long_memory(self.cell)
-        objects = self.embedding.weight.normal_(std=0.2 * max(1, max_count / 9))
+        excess = max(1, max_count / 9)
+        objects = self.embedding.weight.normal_(std=0.2 * excess)
+        self.score_object.weight.div_(excess)  # Or such large objects would saturate attention.
         slopes = objects @ self.cell.weight_ih.T / 2  # Attention starts near a half.
         self.cell.bias_ih.sub_((slopes * max_count * torch.rand_like(slopes)).sum(dim=0))
 

@@ -122,12 +122,15 @@ def _for_the_estimator(asked: Options, settings: Settings) -> Settings:
     }
 
 
+def count_excess(asked: Options) -> float:
+    """Counts multiply a set encoder's weights, so its rate must fall by this much."""
+    return max(asked.max_count / 9, 1) if asked.representation == "set" else 1
+
+
 def _for_the_representation(asked: Options, settings: Settings) -> Settings:
     if asked.representation == "image":
         return {"optimizer": "soap", "batch_size": 48, "steps": 1.6 * settings["steps"]}
-    if asked.representation == "set" and asked.max_count > 9:
-        # Counts multiply the encoder's weights, and so each change to them.
-        excess = asked.max_count / 9
+    if (excess := count_excess(asked)) > 1:
         longer = min(excess**0.5, 4)
         return {
             "optimizer": "soap",

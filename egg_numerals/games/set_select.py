@@ -21,10 +21,12 @@ class SetSelect(GameDefinition):
             return settings
         if o.has_own_head:  # It encodes each row's candidates apart, so the batch is too many.
             settings["train_distractors"] = min(14, len(o.rows.train) - 1)
+        else:  # Ours is little but an encoder.
+            settings["head_rate"] = 1 / presets.count_excess(o)
         if o.space.size <= presets.SMALL_SPACE:
             return presets.tuned(o, hidden_size=48, entropy_bonus=0.1) | settings
         # A batch seldom holds a target's neighbours, which are the hardest to tell it from.
-        base = {"near_distractors": 3, "optimizer": "soap_receiver"}
+        base = {"near_distractors": 1, "optimizer": "soap_receiver"}
         base |= {"encoder_rate": 1.0, "generator_rate": 1.0}
         return presets.tuned(o, entropy_bonus=0.35, bonus_until=1.0, **base) | settings
 

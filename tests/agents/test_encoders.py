@@ -47,3 +47,11 @@ def test_linear_encoder_maps_the_concatenated_one_hot_counts():
 def test_a_wrong_shape_is_named():
     with pytest.raises(InputError, match=r"expected counts \[batch, 4\], got \[2, 3\]"):
         SetEncoder(4, 2, 2)(torch.ones(2, 3))
+
+
+@pytest.mark.parametrize("max_count", [9, 299])
+def test_tuned_attention_starts_near_a_half_however_large_the_counts(max_count):
+    torch.manual_seed(0)
+    encoder = SetEncoder(20, 16, 48, init="tuned", max_count=max_count)
+    attention = encoder.score_object(encoder.embedding.weight).sigmoid()
+    assert (attention - 0.5).abs().max() < 0.15
