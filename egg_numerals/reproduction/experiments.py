@@ -27,13 +27,12 @@ _MILLION = {"n_kinds": 6, "max_count": 9, "max_len": 8}
 _AS_HE_SCORED = {"n_distractors": 4}
 
 _QUICK_PLAY = {"thesis": spend(2, 8, 2), "tuned": spend(2, 100, 25)}
-_QUICK_MILLION = {"tuned": spend(2, 100, 25, n_kinds=3)}
 _QUICK_LESSONS = {"thesis": spend(2, 8, 2), "tuned": spend(2, 40, 4)}
 
 SELECT_ESTIMATORS = Play(
     "select_estimators",
     {**_9999, "max_len": 6, **_AS_HE_SCORED},
-    full={"thesis": spend(3, 3000, 100), "tuned": spend(3, 1408, 32)},
+    full={"thesis": spend(3, 3000, 100), "tuned": spend(3, 704, 32)},
     quick=_QUICK_PLAY,
     settings={name: (SELECT, {"estimator": name}) for name in ESTIMATORS},
 )
@@ -41,21 +40,21 @@ SELECT_IN_FULL = Play(
     "select_in_full",
     SELECT_ESTIMATORS.flags,
     full={"thesis": spend(1, 20_000, 250), "tuned": spend(1, 1408, 32)},
-    quick=_QUICK_PLAY,
+    quick={"thesis": spend(1, 16, 4), "tuned": spend(1, 200, 50)},
     settings={"gumbel": (SELECT, {})},
 )
 RECONSTRUCT_ESTIMATORS = Play(
     "reconstruct_estimators",
     _MILLION,
     full={"tuned": spend(3, 10_000, 250)},
-    quick=_QUICK_MILLION,
+    quick={"tuned": spend(2, 100, 25, n_kinds=3)},
     settings={name: (RECONSTRUCT, {"estimator": name}) for name in ESTIMATORS},
 )
 RECONSTRUCT_IN_FULL = Play(
     "reconstruct_in_full",
     _MILLION,
     full={"tuned": spend(1, 8000, 100)},
-    quick=_QUICK_MILLION,
+    quick={"tuned": spend(1, 200, 50, n_kinds=3)},
     settings={"gumbel": (RECONSTRUCT, {})},
 )
 

@@ -15,8 +15,10 @@ from egg_numerals.metrics import topsim
 from egg_numerals.reproduction import archive, report, running
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.exhibits import EXHIBITS
+from egg_numerals.reproduction.experiments import EXPERIMENTS
 from egg_numerals.reproduction.procedures import Procedure, spend
 from egg_numerals.results import RunFolder
+from egg_numerals.studies.plan import plan_runs
 
 ROOT = Path(__file__).parents[2]
 KEPT = ROOT / "runs" / "thesis"
@@ -155,6 +157,18 @@ def test_findings_of_format_1_are_drawn_and_decide_nothing(capsys, monkeypatch, 
     chains = json.loads((old / "data/set_chains-tuned.json").read_text())["cells"]
     last = np.mean([own["curve"]["topsim.euclidean+edit"][-1] for own in chains["plain play"]])
     assert f" {last:.3f} [" in (old / "tables/figure_4_6.md").read_text()
+
+
+@pytest.mark.parametrize("is_quick", [False, True])
+def test_all_the_real_budgets_fit_in_one_study(monkeypatch, tmp_path, is_quick):
+    def plan_and_stop(cells, path, **_):
+        raise InterruptedError(len(plan_runs(cells, path).runs))
+
+    monkeypatch.undo()
+    monkeypatch.setattr(running, "run_study", plan_and_stop)
+    with pytest.raises(InterruptedError) as stop, (kept := Archive(tmp_path, is_quick)).claimed():
+        running.Lab(kept, "").run(EXPERIMENTS, ["thesis", "tuned"])
+    assert stop.value.args[0] > 50
 
 
 def test_a_preset_runs_alone():
