@@ -8,7 +8,6 @@ from itertools import product
 from egg_numerals.reproduction.procedures import (
     RECONSTRUCT,
     SELECT,
-    Budget,
     Chains,
     Emergent,
     Play,
@@ -220,7 +219,7 @@ LESSONS = Play(
     "lessons",
     _LINEAR_CHAIN,
     full={"tuned": spend(10, 630, 10, n_generations=30)},
-    quick={"tuned": Budget(2, {"n_epochs": 2, "n_generations": 4})},
+    quick={"tuned": spend(2, 20, 10, n_generations=4)},
     settings={
         **{
             f"{share:.0%}, {steps} steps": (SELECT, {"bottleneck": share, "learn_epochs": steps})
