@@ -1,6 +1,7 @@
 """The report of a reproduction, with its tables and figures as files."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from egg_numerals.reports.figure_files import save_figures
 from egg_numerals.reports.page import Page, Section
@@ -12,10 +13,11 @@ from egg_numerals.reproduction.exhibits import EXHIBITS
 from egg_numerals.reproduction.experiments import EXPERIMENTS
 from egg_numerals.reproduction.findings import FORMAT, ByPreset
 from egg_numerals.reproduction.procedures import Procedure
-from egg_numerals.reproduction.verdicts import Rule, overall
+from egg_numerals.reproduction.verdicts import Judgement, Rule, overall
 from egg_numerals.reproduction.wording import PRESET_NAMES
 
 Stored = Mapping[Procedure, ByPreset]
+Judge = Callable[[Rule, str], Judgement]
 
 _SUBTITLE = (
     "Chapter 4 of Shangmin Guo's “Emergence of Numeric Concepts in Multi-Agent Autonomous "
@@ -42,9 +44,10 @@ def write_report(archive: Archive) -> Table:
     """Draw all that the archive holds, and return the table of verdicts."""
     stored: Stored = {experiment: archive.of(experiment) for experiment in EXPERIMENTS}
     planned = {own: _as_planned(own, found, archive.is_quick) for own, found in stored.items()}
-    verdicts = _verdict_table(planned, f"{_QUICK}." if archive.is_quick else _VERDICTS)
-    rules = _rule_table(planned, lambda claim: claim.rules, _RULES)
-    on_printed = _rule_table(planned, lambda claim: claim.on_printed, _ON_PRINTED)
+    judge = cache(lambda rule, column: rule.judge(planned, column))
+    verdicts = _verdict_table(judge, f"{_QUICK}." if archive.is_quick else _VERDICTS)
+    rules = _rule_table(judge, lambda claim: claim.rules, _RULES)
+    on_printed = _rule_table(judge, lambda claim: claim.on_printed, _ON_PRINTED)
     sections = {
         "claims": Section("The thesis's claims", tables=[verdicts, rules, on_printed]),
         **{name: item.section(stored) for name, item in EXHIBITS.items()},
@@ -71,9 +74,9 @@ def _as_planned(experiment: Procedure, by_preset: ByPreset, is_quick: bool) -> B
     }
 
 
-def _verdict_table(stored: Stored, caption: str) -> Table:
+def _verdict_table(judge: Judge, caption: str) -> Table:
     def verdict(claim: Claim, column: str) -> str:
-        return overall([rule.judge(stored, column).verdict for rule in claim.rules])
+        return overall([judge(rule, column).verdict for rule in claim.rules])
 
     rows = [
         [claim.number, claim.words, *(verdict(claim, column) for column in PRESET_NAMES)]
@@ -82,12 +85,12 @@ def _verdict_table(stored: Stored, caption: str) -> Table:
     return Table(["", "claim", *PRESET_NAMES.values()], rows, caption)
 
 
-def _rule_table(stored: Stored, rules_of: Callable[[Claim], Sequence[Rule]], caption: str) -> Table:
+def _rule_table(judge: Judge, rules_of: Callable[[Claim], Sequence[Rule]], caption: str) -> Table:
     rows: list[list[Entry]] = []
     for claim in CLAIMS:
         for rule in rules_of(claim):
             rows.append([claim.number, rule.figure, rule.test.words])
-            for evidence, verdict, reason in (rule.judge(stored, own) for own in PRESET_NAMES):
+            for evidence, verdict, reason in (judge(rule, own) for own in PRESET_NAMES):
                 rows[-1] += evidence[:2] if evidence else (None, None)
                 rows[-1].append(f"{verdict}: {reason}" if reason else verdict)
     columns = [column for name in PRESET_NAMES.values() for column in (name, "seeds", "verdict")]

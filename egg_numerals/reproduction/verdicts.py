@@ -73,7 +73,7 @@ class Judgement(NamedTuple):
     reason: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     """`measure` gets the findings of each of `experiments`, and its evidence must meet `test`."""
 
