@@ -37,7 +37,8 @@ class SetReconstruct(GameDefinition):
         base = {"optimizer": "soap", "embed_dim": 32, "batch_size": 128, "steps": 2500}
         base |= {"entropy_bonus": 0.3, "grad_norm": 1.0, "lr_decay": 0.5}
         if o.space.size > presets.LARGE_SPACE:
-            base |= _FOR_A_LARGE_SPACE
+            longer = min(max(o.space.size / 100_000, 1), 10) ** 0.65
+            base |= _FOR_A_LARGE_SPACE | {"steps": 2500 * longer}
         return presets.tuned(o, **base) | {"max_len": 8}
 
     def head(self, make_encoder: Callable[[], nn.Module]) -> nn.Module:

@@ -52,7 +52,7 @@ RECONSTRUCT_ESTIMATORS = Play(
 RECONSTRUCT_IN_FULL = Play(
     "reconstruct_in_full",
     _MILLION,
-    full={"tuned": spend(1, 8000, 100)},
+    full={"tuned": spend(1, 35_400, 100)},
     quick={"tuned": spend(1, 200, 50, n_kinds=3)},
     settings={"gumbel": (RECONSTRUCT, {})},
 )

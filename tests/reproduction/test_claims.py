@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from egg_numerals.config.defaults import resolve
 from egg_numerals.languages import compositional, holistic
 from egg_numerals.meanings import MeaningSpace
 from egg_numerals.reproduction import experiments as of
@@ -219,3 +220,12 @@ def test_every_pupil_has_a_pair_of_its_own_seed(teaching):
         _, seeds = teaching.plan(preset, is_quick)
         assert seeds
         assert all(set(seeds) <= set(own.plan(preset, is_quick)[1]) for own in sources)
+
+
+def test_the_full_run_on_a_million_meanings_has_the_default_length():
+    flags, _ = of.RECONSTRUCT_IN_FULL.plan("tuned", is_quick=False)
+    default = resolve("set_reconstruct", of.RECONSTRUCT_IN_FULL.flags)
+    assert (flags["n_epochs"], flags["batches_per_epoch"]) == (
+        default.n_epochs,
+        default.batches_per_epoch,
+    )
