@@ -14,7 +14,8 @@ from egg_numerals.cli.analyze_sections import SECTIONS, merged
 from egg_numerals.cli.table_flags import TABLE_ONLY, add_table_flags, given, names
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language, from_interaction, read_languages, read_table
-from egg_numerals.languages.formats import WORKBOOK_SUFFIXES, check_unpacked_size
+from egg_numerals.languages.formats import WORKBOOK_SUFFIXES
+from egg_numerals.languages.formats.contents import check_unpacked_size
 from egg_numerals.meanings import PRIORS
 from egg_numerals.metrics.concepts import PROCEDURES
 from egg_numerals.metrics.correlation import CORRELATIONS

@@ -10,7 +10,8 @@ import numpy as np
 
 from egg_numerals.errors import InputError
 from egg_numerals.languages.encoding import as_language, encode_meanings
-from egg_numerals.languages.formats import Layout, check_rows, check_unpacked_size
+from egg_numerals.languages.formats.contents import check_rows, check_unpacked_size
+from egg_numerals.languages.formats.layout import Layout
 from egg_numerals.languages.language import Language
 from egg_numerals.languages.one_hot import decode_one_hot
 from egg_numerals.languages.splitting import Splitter

@@ -18,7 +18,8 @@ from egg_numerals.languages.arrays import read_arrays
 from egg_numerals.languages.cells import MISSING, Cell, Integer, RawTable
 from egg_numerals.languages.columns import check_left_out, meanings_in
 from egg_numerals.languages.encoding import MAX_MESSAGE_LENGTH, encode_sequences
-from egg_numerals.languages.formats import Layout, read_cells
+from egg_numerals.languages.formats import read_cells
+from egg_numerals.languages.formats.layout import Layout
 from egg_numerals.languages.language import PAD, Language
 from egg_numerals.languages.one_hot import decode_one_hot
 from egg_numerals.languages.splitting import Splitter, Unclear

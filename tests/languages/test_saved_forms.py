@@ -263,7 +263,7 @@ def test_the_size_limit_holds_after_unpacking(tmp_path, monkeypatch):
     for name in ("a.csv.gz", "a.xlsx"):
         FILE_FORMS[name](tmp_path / name, records)
     np.savez_compressed(tmp_path / "a.npz", messages=np.zeros((200, 900), dtype=int))
-    monkeypatch.setattr(formats, "MAX_BYTES", 15_000)
+    monkeypatch.setattr(formats.contents, "MAX_BYTES", 15_000)
     for path in tmp_path.iterdir():
         assert path.stat().st_size < 15_000
         with pytest.raises(InputError, match="more than the limit"):

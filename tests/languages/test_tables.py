@@ -97,7 +97,7 @@ def test_a_faulty_table_is_refused_with_the_cause(read, text, complaint):
 
 
 def test_too_many_rows_are_refused(read, monkeypatch):
-    monkeypatch.setattr("egg_numerals.languages.formats.MAX_MEANINGS", 2)
+    monkeypatch.setattr("egg_numerals.languages.formats.contents.MAX_MEANINGS", 2)
     with pytest.raises(InputError, match="more rows than the limit of 2"):
         read(CLEAN)
 
