@@ -21,8 +21,9 @@ from egg_numerals.reproduction.measures import same_concepts, topsims
 from egg_numerals.reproduction.procedures import CHAIN, CONTROL, Emergent, Play, Teaching
 from egg_numerals.reproduction.verdicts import Effect, Rule, Within, ratio_of
 
-# A little under the 0.96 at which the author stops play, which is an estimate from noisy rounds.
-LEARNT = 0.93
+LEARNT = 0.96  # Where the author stops play.
+# A chain stops on a noisy estimate of that, and so its generations end a little under it.
+_NEARLY_LEARNT = 0.93
 _PUPILS = {
     "reconstruct": "Set-Reconstruct receivers",
     "select": "Set-Select receivers",
@@ -151,10 +152,11 @@ def ends_at_a_lower_loss(teaching: Teaching, cells: tuple[str, str], size: float
 def lags_in_accuracy(teaching: Teaching, best: str, worst: str, test: Effect) -> Rule:
     def measure(found: Findings) -> Evidence:
         ahead, behind = (found.curves(cell, "train_acc") for cell in (best, worst))
-        steps, _ = found.steps_to(best, LEARNT, "train_acc")
+        steps, _ = found.steps_to(best, _NEARLY_LEARNT, "train_acc")
         return over_seeds((ahead - behind)[found.curves(best, "steps") == steps[:, None]])
 
-    figure = f"{_PUPILS[teaching.learner]}: the lead of {best} over {worst} as it reaches {LEARNT}"
+    lead = f"the lead of {best} over {worst} as it reaches {_NEARLY_LEARNT}"
+    figure = f"{_PUPILS[teaching.learner]}: {lead}"
     return Rule(figure, [teaching], measure, test)
 
 
@@ -181,7 +183,7 @@ def has_learnt(found: Findings, setting: str) -> NDArray:
 
 def _late_topsim(found: Findings, cell: str, name: str) -> NDArray:
     """Only generations that learnt count, so the last quarter of them stands for the end."""
-    is_learnt = found.curves(cell, "train_acc") >= LEARNT
+    is_learnt = found.curves(cell, "train_acc") >= _NEARLY_LEARNT
     return ends(np.where(is_learnt, found.curves(cell, f"pearson.{name}"), np.nan))[[0, 1, 1]]
 
 

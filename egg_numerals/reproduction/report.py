@@ -35,7 +35,7 @@ _RULES = (
     "Comparisons are paired by seed, and ratios have geometric means. A rule with a half-way mark "
     "holds if its interval rules out no effect and its mean reaches the mark, and does not if the "
     "whole interval falls short of it. Any other rule holds if the whole interval obeys it, and "
-    f"does not if none of it does. A seed counts only if its pairs reached {LEARNT:.0%} accuracy."
+    f"does not if none of it does. A language counts only if its pair reached {LEARNT:.0%}."
 )
 _ON_PRINTED = "The same rules, for pupils of the thesis's printed languages. These decide nothing."
 

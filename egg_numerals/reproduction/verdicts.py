@@ -103,7 +103,8 @@ def judged(evidence: Evidence, test: Within | Effect) -> Judgement:
 
 def overall(verdicts: Sequence[str]) -> str:
     """A claim holds if all its rules do, and fails if one does."""
-    for verdict in (FAILS, INCONCLUSIVE):
-        if verdict in verdicts:
-            return verdict
-    return verdicts[0] if len(set(verdicts)) == 1 else PARTLY_RUN
+    if FAILS in verdicts:
+        return FAILS
+    if len(set(verdicts)) == 1:
+        return verdicts[0]
+    return PARTLY_RUN if NOT_RUN in verdicts else INCONCLUSIVE

@@ -95,6 +95,6 @@ def test_a_curve_drifts_only_if_its_seeds_keep_moving_one_way():
 def test_a_claim_needs_all_its_rules():
     assert overall([HOLDS, HOLDS]) == HOLDS
     assert overall([HOLDS, OPEN]) == OPEN
-    assert overall([HOLDS, "not run"]) == "partly run"
+    assert overall([HOLDS, "not run"]) == overall([OPEN, "not run"]) == "partly run"
     assert overall([HOLDS, OPEN, FAILS]) == FAILS
     assert overall(["not run", "not run"]) == "not run"
