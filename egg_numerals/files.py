@@ -1,6 +1,7 @@
 """Writing files so that a reader, a kill or a second process never meets half of one."""
 
 import csv
+import errno
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -38,12 +39,17 @@ def make_folder(folder: Path) -> None:
 def holding(folder: Path) -> Iterator[None]:
     """Make `folder`, and keep other processes of ours out of it."""
     make_folder(folder)
+    lock = FileLock(folder / ".lock", blocking=False)
     try:
-        held = FileLock(folder / ".lock", blocking=False).acquire()
+        held = lock.acquire()
     except Timeout:
-        raise InputError(f"another process is running in {folder}") from None
+        # Where there is no flock, the file itself is the lock, and it outlives a killed process.
+        advice = f"if you are sure that none is, delete {lock.lock_file}"
+        raise InputError(f"another process is running in {folder}: {advice}") from None
     except OSError as error:
-        raise InputError(f"cannot write to the folder {folder}: {error.strerror}") from None
+        no_locks = ": its file system cannot lock a file, so choose a folder on another"
+        advice = no_locks * (error.errno in (errno.ENOLCK, errno.EOPNOTSUPP))
+        raise InputError(f"cannot write to the folder {folder}: {error.strerror}{advice}") from None
     with held:
         yield
 
@@ -58,7 +64,8 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         draft.replace(path)
     except OSError as error:
-        if str(error.filename) == str(draft):  # The user has never heard of the draft.
+        # A full disk names no file, and the user has never heard of the draft.
+        if error.errno and str(error.filename or draft) == str(draft):
             error.filename = str(path)
         raise
     finally:

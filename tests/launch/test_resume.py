@@ -171,7 +171,7 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path, monkeypatch, capsys):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="1"):
         patch.setattr(Path, "write_bytes", fill_up)
         set_select.main(tiny.flags(run_dir=tmp_path))
-    assert "No space left" in capsys.readouterr().err
+    assert f"No space left on device: '{tmp_path / 'checkpoint.pt'}'" in capsys.readouterr().err
     assert RunFolder(tmp_path).checkpoint_path.read_bytes() == before
     assert tiny.run(tmp_path).is_finished
 
