@@ -2,12 +2,14 @@
 
 import hashlib
 import re
+import shlex
 import shutil
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.util import find_spec
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -61,9 +63,9 @@ class Slurm:
 
     def wait_for_earlier_jobs(self, folder: Path, say: Callable[[str], None]) -> None:
         """Jobs outlive the command that sent them, and must not be sent a second time."""
-        if self.cluster == "slurm" and (queued := _queued(folder)):
+        if self.cluster == "slurm" and (queued := self._queued(folder)):
             say(f"waiting for {len(queued)} jobs that this study has in the queue already")
-            while _queued_if_known(folder) != set():
+            while self._queued_if_known(folder) != set():
                 time.sleep(self.poll_seconds)
 
     def run_jobs(
@@ -79,10 +81,8 @@ class Slurm:
         if not jobs:
             return []
         sent = self._submit(work, jobs, folder, at_once, cpus)
-        say(
-            f"sent {len(sent):,} jobs, which go on if this command is stopped; "
-            f"to cancel them: scancel --name {_job_name(folder)}"
-        )
+        cancel = self._how_to_cancel(folder)
+        say(f"sent {len(sent):,} jobs, which go on if this command is stopped; {cancel}")
         return collect(self._finishing(sent, folder), len(sent), "Slurm jobs")
 
     def _submit(
@@ -97,11 +97,19 @@ class Slurm:
             slurm_array_parallelism=at_once or _MAX_ARRAY,
             slurm_additional_parameters=settings,
         )
-        arrays = (jobs[start : start + _MAX_ARRAY] for start in range(0, len(jobs), _MAX_ARRAY))
+        sent: list[Any] = []
         try:
-            return [job for array in arrays for job in executor.map_array(_Requeued(work), array)]
+            for array in batched(jobs, _MAX_ARRAY, strict=False):
+                sent += executor.map_array(_Requeued(work), array)
         except submitit.core.utils.FailedJobError as error:
-            raise RunError(f"Slurm refused the jobs: {' '.join(str(error).split())}") from None
+            cause = " ".join(str(error).split())
+            if not sent:
+                raise RunError(f"Slurm refused the jobs: {cause}") from None
+            raise RunError(
+                f"Slurm queued the first {len(sent):,} jobs and refused the rest: {cause}. The "
+                f"same command waits for those and sends the rest; {self._how_to_cancel(folder)}"
+            ) from None
+        return sent
 
     def _finishing(self, sent: Sequence[Any], folder: Path) -> Finishing:
         waiting = dict(enumerate(sent))
@@ -117,8 +125,30 @@ class Slurm:
 
     def _alive(self, sent: Sequence[Any], folder: Path) -> set[str] | None:
         if self.cluster == "slurm":
-            return _queued_if_known(folder)
+            return self._queued_if_known(folder)
         return {job.job_id for job in sent if not job.done()}
+
+    def _queued(self, folder: Path) -> set[str]:
+        """Ask squeue. submitit asks sacct, which knows nothing on a cluster without accounting."""
+        command = ["squeue", "--noheader", "--all", "--array", "--format=%i", *self._ours(folder)]
+        answer = subprocess.run(command, capture_output=True, text=True)
+        if answer.returncode:
+            raise RunError(f"squeue failed: {' '.join(answer.stderr.split())}")
+        return set(re.findall(r"^\d\S*", answer.stdout, re.M))  # Not a cluster's heading.
+
+    def _queued_if_known(self, folder: Path) -> set[str] | None:
+        try:
+            return self._queued(folder)
+        except RunError:  # A busy controller says nothing about the jobs.
+            return None
+
+    def _how_to_cancel(self, folder: Path) -> str:
+        return f"to cancel them: {shlex.join(['scancel', *self._ours(folder)])}"
+
+    def _ours(self, folder: Path) -> list[str]:
+        """The arguments with which Slurm's commands find this study's jobs."""
+        clusters = self.settings.get("clusters") or self.settings.get("cluster")
+        return ["--name", _job_name(folder), *(["--clusters", clusters] if clusters else [])]
 
 
 @dataclass(frozen=True)
@@ -147,19 +177,3 @@ def _outcome(job: Any) -> Outcome:
 
 def _job_name(folder: Path) -> str:
     return f"egg_numerals-{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]}"
-
-
-def _queued(folder: Path) -> set[str]:
-    """Ask squeue. submitit asks sacct, which knows nothing on a cluster without accounting."""
-    command = ["squeue", "--noheader", "--all", "--array", "--format=%i"]
-    answer = subprocess.run([*command, "--name", _job_name(folder)], capture_output=True, text=True)
-    if answer.returncode:
-        raise RunError(f"squeue failed: {' '.join(answer.stderr.split())}")
-    return set(answer.stdout.split())
-
-
-def _queued_if_known(folder: Path) -> set[str] | None:
-    try:
-        return _queued(folder)
-    except RunError:  # A busy controller says nothing about the jobs.
-        return None

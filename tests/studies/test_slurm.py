@@ -78,3 +78,19 @@ def test_bad_settings_are_refused(monkeypatch, tmp_path, words, cause):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match=cause):
         Slurm.parse(words)
+
+
+def test_jobs_on_another_cluster_are_found(tmp_path, commands):
+    listing = 'echo "CLUSTER: far"; [ -e asked ] || echo 7_0; printf x >> asked'
+    commands(squeue=f'case "$*" in *"--clusters far"*) {listing};; esac')
+    said = []
+    Slurm({"clusters": "far"}, poll_seconds=0).wait_for_earlier_jobs(tmp_path, said.append)
+    assert said == ["waiting for 1 jobs that this study has in the queue already"]
+    assert (tmp_path / "asked").read_text() == "xx"
+
+
+def test_a_refused_second_array_says_what_is_queued(tmp_path, commands, monkeypatch):
+    commands(sbatch='[ -e once ] && { echo limit >&2; exit 1; }; :> once; echo "batch job 7"')
+    monkeypatch.setattr("egg_numerals.studies.slurm._MAX_ARRAY", 2)
+    with pytest.raises(RunError, match=r"queued the first 2 jobs .*limit.* scancel --name egg_"):
+        Slurm().run_jobs(accidents.job, [("pass",)] * 4, tmp_path / "slurm")
