@@ -12,6 +12,7 @@ from egg_numerals.config.definition import GameDefinition
 from egg_numerals.config.flags import add_flags
 from egg_numerals.errors import exit_on_failure
 from egg_numerals.launch.directory import plan_run
+from egg_numerals.launch.nest_logs import count_this_job
 from egg_numerals.launch.trained import Run
 lazy from egg_numerals.launch.display import choose_display
 lazy from egg_numerals.launch.run import play
@@ -31,6 +32,7 @@ def run_command(
     """Train or resume the run that the flags in `params` describe. This is a game's `main`."""
     try:
         with exit_on_failure():
+            count_this_job()
             given = parse(game, params)
             plan_run(game, given, callbacks)  # Refuses bad settings before torch has to load.
 

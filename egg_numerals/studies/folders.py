@@ -10,6 +10,7 @@ from typing import Any
 
 from egg_numerals.config.flags import flags_of
 from egg_numerals.errors import InputError
+from egg_numerals.launch.nest_logs import shared_logs
 from egg_numerals.results import RunFolder
 from egg_numerals.studies.grids import Label, absent_label, label_of, read_flag
 from egg_numerals.studies.study import MANIFEST, UNFINISHED, Run, Study, read_manifest
@@ -29,6 +30,12 @@ def read_study(path: str | Path) -> Study:
         raise InputError(f"there is no folder {path}")
     if RunFolder(path).is_started:
         raise InputError(f"{path} is one run, not a study: name the folder that holds it")
+    if shared := shared_logs(path):
+        raise InputError(
+            f"{path / shared[0]} was the log of several jobs, as happens when nest_local gets more "
+            "than one --sweep, so the logs lack some runs. Every run's folder is whole: name the "
+            "folder that holds those, which is runs/ where nest_local was started"
+        )
     runs = [*_logged_runs(path)] or [*_plain_runs(path)]
     if not runs:
         raise InputError(f"{path} holds no {MANIFEST}, no logs of nest and no run folders")

@@ -75,3 +75,13 @@ def test_nest_jobs_share_a_checkpoint_folder_and_survive_a_requeue(tmp_path, nes
     assert (requeued.status, other.status) == ("finished", "finished")
     assert accidents.epochs(requeued.folder) == [1, 2, 2, 3]
     tiny.assert_same_run(requeued.folder, tiny.run(tmp_path / "alone", random_seed=requeued.seed))
+
+
+def test_logs_that_two_sweeps_shared_are_refused_and_the_runs_are_all_there(tmp_path, nest, capsys):
+    first = write_grid(tmp_path, max_len=2, random_seed=[1, 2]).rename(tmp_path / "first.json")
+    second = write_grid(tmp_path, max_len=3, random_seed=[1, 2])
+    nest("nest_local", second, f"--sweep={first}", "--root_dir=theirs")
+    assert study("theirs") == 2
+    assert "more than one --sweep" in capsys.readouterr().err
+    assert study("runs") == 0
+    assert sorted(row["max_len"] for row in results(tmp_path / "runs")) == [*"2233"]
