@@ -50,9 +50,18 @@ def read_grid(
         return _cells(_axes(flags, definition.options_type), definition.name, n_seeds)
     path = Path(grid)
     try:
-        return read_grid(_load(path), game or _game_of(path), n_seeds)
+        return read_grid(_load(_or_ready(path)), game or _game_of(path), n_seeds)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _or_ready(path: Path) -> Path:
+    """Outside the checkout, games/GAME/NAME.json is the ready grid of that name."""
+    if path.exists() or path.parts[:1] != ("games",):
+        return path
+    package = Path(__file__).parents[1]
+    ready = package / "grids" if (package / "grids").is_dir() else package.parent / "games"
+    return ready.joinpath(*path.parts[1:])
 
 
 def _as_json(value: Any) -> Any:

@@ -124,3 +124,12 @@ def test_only_flags_that_no_cell_uses_are_noted(tmp_path):
     grid = write_grid(tmp_path, estimator=["gumbel", "scst"], temperature=1, head="count")
     [note] = plan_runs(read_grid(grid), tmp_path).notes
     assert note.startswith("--head has no effect")
+
+
+def test_a_ready_grid_is_found_from_anywhere_unless_a_file_has_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name = "games/set_select/noise.json"
+    assert {cell.flags["noise"] for cell in read_grid(name)} == {0, 0.2}
+    (tmp_path / "games/set_select").mkdir(parents=True)
+    (tmp_path / name).write_text('{"noise": 0.5}')
+    assert [cell.flags for cell in read_grid(name)] == [{"noise": 0.5}]
