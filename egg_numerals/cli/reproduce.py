@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--quick", action="store_true", help="a trial of some minutes, which proves nothing")
     add("--out", type=Path, metavar="FOLDER", help=f"resumes (default: {FULL}, or {QUICK})")
     add("--workers", type=int, metavar="N", help="runs at once (default: one per core)")
+    add("--no_cuda", action="store_true", help="keep every run on the CPU")
     add("--report_only", action="store_true", help="redraw the report from the stored results")
 
 
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
             needed = (
                 each for name in args.items or EXHIBITS for each in EXHIBITS[name].experiments
             )
-            lab = Lab(archive, " ".join(words), args.workers, say)
+            lab = Lab(archive, " ".join(words), args.workers, say, args.no_cuda)
             lab.run(needed, [args.preset] if args.preset else PRESETS)
         verdicts = write_report(archive)
     for number, claim, *own in verdicts.rows:

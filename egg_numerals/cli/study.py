@@ -1,6 +1,7 @@
 """`study`: run a grid over several seeds, or summarise a folder of runs."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from egg_numerals.config.definition import GAMES
@@ -18,7 +19,7 @@ lazy from egg_numerals.studies.slurm import Slurm
 lazy from egg_numerals.studies.study import Study
 lazy from egg_numerals.studies.summary import chosen_measures, mean_table
 
-_RUNNING_OPTIONS = ("game", "seeds", "workers", "slurm", "dry_run")
+_RUNNING_OPTIONS = ("game", "seeds", "workers", "slurm", "no_cuda", "dry_run")
 _MAX_LISTED_FAILURES = 20
 
 
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="send the runs to Slurm, with sbatch options such as partition=cpu time=60 mem=4G",
     )
+    add("--no_cuda", action="store_true", default=None, help="keep every run on the CPU")
     add("--dry_run", action="store_true", default=None, help="check the grid and list its runs")
     add(
         "--figures",
@@ -91,6 +93,8 @@ def _summarise_folder(args: argparse.Namespace) -> None:
 
 def _run_grid(args: argparse.Namespace) -> None:
     cells = read_grid(args.source, args.game, args.seeds)
+    if args.no_cuda:
+        cells = [replace(cell, flags={**cell.flags, "no_cuda": True}) for cell in cells]
     folder = args.out or Path("runs") / f"{cells[0].game}-{args.source.stem}"
     outputs.check_replaceable(folder)
     outputs.check_names(cells, args.figures, args.compare)

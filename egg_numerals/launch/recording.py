@@ -18,6 +18,7 @@ from egg_numerals.launch.directory import RunPlan
 from egg_numerals.results import Record
 from egg_numerals.training.checkpoints import Checkpoint
 from egg_numerals.training.coach import Coach, RunCallback
+from egg_numerals.training.process import device_name
 
 SECONDS_BETWEEN_CHECKPOINTS = 5.0
 
@@ -61,6 +62,7 @@ class Recorder(RunCallback):
                 sources=sources.digests(options),
                 task=definition_of(options).task(),
                 engine=engine.NAME,
+                device=device_name(coach.device),
                 versions=_versions(),
             )
         elif (config := self.folder.config())["callbacks"] != list(plan.callbacks):

@@ -57,6 +57,7 @@ class Lab:
     command: str
     workers: int | None = None
     say: Callable[[str], None] = lambda _: None
+    no_cuda: bool = False
     _runs: dict[tuple, Any] = field(default_factory=dict)
     _pupils: dict[tuple, Pupil] = field(default_factory=dict)
 
@@ -93,7 +94,8 @@ class Lab:
             self._keep(trial, trial.experiment.languages, self._pupil_record)
 
     def _play(self, cells: Iterable[Cell]) -> None:
-        if not (cells := list(cells)):
+        cells = [replace(cell, flags={**cell.flags, "no_cuda": self.no_cuda}) for cell in cells]
+        if not cells:
             return
         study = run_study(cells, self.archive.work, workers=self.workers, say=self.say)
         if failed := study.failed:
@@ -127,7 +129,7 @@ class Lab:
         if isinstance(language, Emergent):
             run = self._runs[language.source.name, trial.preset, language.setting, seed]
             language = str(run.path)
-        given = {**trial.flags, "random_seed": seed}
+        given = {**trial.flags, "random_seed": seed, "no_cuda": self.no_cuda}
         return enrol([language], [trial.experiment.learner], 1, self.archive.work, given)[0]
 
     def _keep(self, trial: Trial, cells: Iterable[str], read: Callable[..., Record]) -> None:

@@ -15,6 +15,7 @@ lazy from pebble import ProcessExpired, ProcessPool
 
 from egg_numerals.errors import InputError, RunError
 from egg_numerals.studies.outcomes import Finishing, Outcome, collect
+from egg_numerals.training import WORKER_NUMBER
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -63,7 +64,8 @@ def _on_workers(work: Callable, jobs: Sequence, most: int) -> Finishing:
     # A forked process would inherit locked locks and an unusable CUDA.
     context: Any = multiprocessing.get_context("spawn")
     # Unlike Python's pool, this one survives a dead worker.
-    pool = ProcessPool(min(most, len(jobs)), initializer=_start_worker, context=context)
+    start: Any = {"initializer": _start_worker, "initargs": [context.Value("i")]}
+    pool = ProcessPool(min(most, len(jobs)), context=context, **start)
     try:
         futures: dict[Any, int] = {
             pool.schedule(_do, [work, job]): index for index, job in enumerate(jobs)
@@ -90,7 +92,10 @@ def _cause_of_death(exit_code: int) -> str:
     return f"its worker was killed by signal {-exit_code}{hint}"
 
 
-def _start_worker() -> None:
+def _start_worker(n_started: Any) -> None:
+    with n_started.get_lock():
+        os.environ[WORKER_NUMBER] = str(n_started.value)
+        n_started.value += 1
     threading.Thread(target=_end_with_parent, daemon=True).start()
     for name in _THREAD_LIMITS:  # Before the first job imports numpy.
         os.environ.setdefault(name, "1")

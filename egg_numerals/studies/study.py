@@ -36,7 +36,7 @@ class Run:
         if not folder.is_finished:
             return cls(labels, seed, folder, error=error or UNFINISHED)
         try:
-            folder.config()
+            folder.config(), folder.records()
             return cls(labels, seed, folder, folder.summary())
         except InputError as damage:
             return cls(labels, seed, folder, error=str(damage))

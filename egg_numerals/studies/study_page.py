@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from egg_numerals.errors import InputError
 from egg_numerals.languages import Language
 from egg_numerals.metrics.numerals import DEFAULT_PRIOR, Economy, Reading, economy, read_numerals
 from egg_numerals.reports.charts import Chart
@@ -27,6 +28,7 @@ MAX_SHOWN_LANGUAGES = 8
 _LEARNING_CURVES = ("accuracy", "loss")
 
 Cells = Sequence[tuple[Mapping[str, Label], list[RunFolder]]]
+Failures = list[list[str]]  # A run, and the reason.
 
 
 def study_page(
@@ -34,11 +36,13 @@ def study_page(
 ) -> Page:
     """Describe a study's finished runs. `beside` are other languages to compare theirs with."""
     cells = [(labels, _folders(runs)) for labels, runs in study.cells()]
+    failures = [[run.name, run.error] for run in study.failed]
+    languages = [*_languages(cells, beside or {}, failures)]
     sections = [
         _results(study, chosen_measures(study, measures)),
-        *_failures(study),
+        *_failures(failures),
         *chart_sections(_figures(cells)),
-        *_languages(cells, beside or {}),
+        *languages,
     ]
     if configs := [folder.config() for _, folders in cells for folder in folders]:
         sections.append(settings_section(configs, "Settings that all runs share"))
@@ -70,8 +74,8 @@ def _results(study: Study, measures: Sequence[str]) -> Section:
     return Section("Results", figures, notes, tables(measures), details)
 
 
-def _failures(study: Study) -> Iterator[Section]:
-    if rows := [[run.name, run.error] for run in study.failed]:
+def _failures(rows: Failures) -> Iterator[Section]:
+    if rows:
         yield Section("Runs with no result", tables=[Table(["run", "reason"], rows)])
 
 
@@ -95,7 +99,10 @@ def _figures(cells: Cells) -> dict[str, list[Chart]]:
     }
 
 
-def _languages(cells: Cells, beside: Mapping[str, Language]) -> Iterator[Section]:
+def _languages(
+    cells: Cells, beside: Mapping[str, Language], failures: Failures
+) -> Iterator[Section]:
+    """A language that cannot be read is left out, and added to the `failures`."""
     economies: dict[str, list[Economy]] = {}
     readings: dict[str, list[Reading]] = {}
     examples: list[Section] = []
@@ -106,7 +113,11 @@ def _languages(cells: Cells, beside: Mapping[str, Language]) -> Iterator[Section
         for folder in folders:
             if not folder.language_path().exists():
                 continue
-            language = folder.language()  # One at a time, as each may have a million rows.
+            try:
+                language = folder.language()  # One at a time, as each may have a million rows.
+            except InputError as damage:
+                failures.append([f"the language of {folder.path.name}", str(damage)])
+                continue
             economies[name].append(economy(language))
             frontiers.add(name, language)
             readings[name].append(read_numerals(language))

@@ -14,6 +14,7 @@ from torch.distributions import Distribution
 from egg_numerals.config.options import Options
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
+from egg_numerals.training import WORKER_NUMBER
 
 _COMMON_FLAGS = "random_seed n_epochs batch_size lr vocab_size max_len update_freq validation_freq"
 
@@ -33,6 +34,8 @@ def start_engine(options: Options) -> None:
         raise InputError("--fp16 needs CUDA")
     if options.bf16 and not has_bfloat16(uses_cuda):
         raise InputError("--bf16 needs a processor or a GPU that has bfloat16, and this has none")
+    if uses_cuda and (worker := os.environ.get(WORKER_NUMBER)):
+        torch.cuda.set_device(int(worker) % torch.cuda.device_count())
     torch.set_num_threads(options.threads)
     # Saturated gates make denormal gradients, which some processors multiply very slowly.
     torch.set_flush_denormal(True)
@@ -45,6 +48,10 @@ def start_engine(options: Options) -> None:
         core.init(params=flags + switches)
     finally:
         os.environ.update(slurm)
+
+
+def device_name(device: torch.device) -> str:
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
 
 
 def has_bfloat16(on_cuda: bool = False) -> bool:

@@ -169,3 +169,13 @@ def test_bad_input_is_refused(folder, tmp_path, monkeypatch, capsys, arguments, 
         report(*arguments)
     assert re.search(cause, capsys.readouterr().err)
     assert tiny.contents(tmp_path) == before
+
+
+def test_a_users_own_figures_are_not_overwritten(folder, tmp_path, capsys):
+    mine = tmp_path / "paper" / "report-figures" / "accuracy.png"
+    mine.parent.mkdir(parents=True)
+    mine.write_text("mine")
+    with pytest.raises(SystemExit, match="2"):
+        report(folder.path, "--out", tmp_path / "paper")
+    assert "accuracy.png, which this command did not write" in capsys.readouterr().err
+    assert mine.read_text() == "mine"

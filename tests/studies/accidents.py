@@ -15,7 +15,7 @@ def job(order):
     if action == "signal":
         os.kill(os.getpid(), arguments[0])
     if action == "meet":
-        (Path(arguments[0]) / str(os.getpid())).touch()
+        (Path(arguments[0]) / str(os.getpid())).write_text(os.environ["EGG_NUMERALS_WORKER"])
         while len(list(Path(arguments[0]).iterdir())) < 2:
             time.sleep(0.01)
     if action == "hang":

@@ -6,6 +6,7 @@ import sys
 import time
 
 import pytest
+import tiny
 from studies import accidents
 
 from egg_numerals.errors import InputError
@@ -76,3 +77,18 @@ def test_only_a_terminal_gets_a_progress_bar(monkeypatch, capsys):
 def test_no_workers_is_refused():
     with pytest.raises(InputError, match="--workers 0"):
         run_jobs(accidents.job, [], workers=0)
+
+
+def test_workers_take_the_gpus_in_turn(tmp_path, monkeypatch):
+    run_jobs(accidents.job, [("meet", tmp_path)] * 2, workers=2)
+    assert sorted(path.read_text() for path in tmp_path.iterdir()) == ["0", "1"]
+
+    chosen = []
+    monkeypatch.setenv("EGG_NUMERALS_WORKER", "5")
+    monkeypatch.setattr("egg_numerals.training.process.core.init", lambda params: None)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 3)
+    monkeypatch.setattr("torch.cuda.set_device", chosen.append)
+    tiny.experiment(no_cuda=False)
+    tiny.experiment(no_cuda=True)
+    assert chosen == [2]

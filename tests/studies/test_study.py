@@ -10,6 +10,7 @@ from scipy import stats
 from studies import accidents
 from studies.studying import results, study, write_grid
 
+from egg_numerals.cli import main
 from egg_numerals.results import RunFolder
 from egg_numerals.studies.folders import read_study
 
@@ -132,8 +133,18 @@ def test_a_folder_of_plain_runs_is_grouped_by_what_varies(finished, out):
     assert (out / "runs" / "table.md").read_text() == (finished / "table.md").read_text()
 
 
-def test_a_damaged_summary_fails_only_its_run(out):
-    (read_study(out).runs[0].folder.path / "summary.json").write_text("{")
+@pytest.mark.parametrize("name", ["summary.json", "config.json", "metrics.jsonl", "language.csv"])
+def test_a_report_names_a_damaged_file_and_shows_the_other_runs(out, name):
+    (read_study(out).runs[0].folder.path / name).write_text("{")
+    main(["report", str(out), "--no_figures"])
+    page = (out / "report.html").read_text()
+    assert name in page
+    assert page.count("The language of seed 1") == page.count("The language of seed 0") > 0
+
+
+@pytest.mark.parametrize("name", ["summary.json", "config.json", "metrics.jsonl"])
+def test_a_damaged_file_fails_only_its_run(out, name):
+    (read_study(out).runs[0].folder.path / name).write_text("{")
     assert study(out) == 1
     assert [row["status"] for row in results(out)] == ["failed", *["finished"] * 3]
 
@@ -155,3 +166,10 @@ def test_summaries_and_reports_import_no_torch(out):
         "assert 'torch' not in sys.modules"
     )
     assert tiny.python("-c", script, out).returncode == 0
+
+
+def test_the_runs_can_be_kept_off_the_gpu_and_record_their_device(tmp_path):
+    grid = write_grid(tmp_path, no_cuda=False)
+    assert study(grid, "--seeds=1", "--workers=1", "--no_cuda", "--out", tmp_path / "out") == 0
+    config = read_study(tmp_path / "out").runs[0].folder.config()
+    assert (config["options"]["no_cuda"], config["device"]) == (True, "cpu")
