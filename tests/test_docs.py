@@ -1,8 +1,10 @@
-"""The manual's snippets run, its commands are accepted, and its links lead somewhere."""
+"""The manual's snippets print what it says, its commands are accepted, and its links work."""
 
 import re
 import shlex
+from functools import partial
 from importlib import import_module
+from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -28,11 +30,17 @@ def found(pattern):
 
 
 @pytest.mark.parametrize(("page", "code"), found(r"^```python\n(.*?)^```"))
-def test_a_snippet_runs(tmp_path, monkeypatch, page, code):
+def test_a_snippet_prints_what_the_page_says(tmp_path, monkeypatch, page, code):
+    """That is the comment after each `print`, or else the block that follows the snippet."""
     monkeypatch.chdir(tmp_path)
-    names = {"__name__": "snippet"}
+    printed = StringIO()
+    names = {"__name__": "snippet", "print": partial(print, file=printed)}
     exec(code, names)
-    assert len(names) > 2
+    after = page.read_text("utf-8").partition(code)[2]
+    block = re.match(r"```\n\n```text\n(.*?)\n```", after, re.S)
+    said = block[1].split("\n") if block else re.findall(r"print\(.*\)  # (.*)", code)
+    assert printed.getvalue().splitlines() == said
+    assert len(names) > 3
 
 
 @pytest.mark.parametrize(("page", "line"), found(r"^python -m (egg_numerals.*?[^\\])$"))
