@@ -34,11 +34,11 @@ class SetReconstruct(GameDefinition):
             head_rate = 1.0 if o.has_channel else presets.FAST_RATE
             return {"max_len": 8, "head_rate": head_rate, **presets.FAST_SENDER}
         # Under Adam, the decoder spends thousands of steps getting all kinds right but one.
-        base = {"optimizer": "soap", "embed_dim": 32, "batch_size": 128, "steps": 2500}
-        base |= {"entropy_bonus": 0.3, "grad_norm": 1.0, "lr_decay": 0.5}
+        base: presets.Settings = {"optimizer": "soap", "embed_dim": 32, "batch_size": 128}
+        base |= {"steps": 2500, "entropy_bonus": 0.3, "grad_norm": 1.0, "lr_decay": 0.5}
         if o.space.size > presets.LARGE_SPACE:
             longer = min(max(o.space.size / 100_000, 1), 10) ** 0.65
-            base |= _FOR_A_LARGE_SPACE | {"steps": 2500 * longer}
+            base |= _FOR_A_LARGE_SPACE | {"steps": base["steps"] * longer}
         return presets.tuned(o, **base) | {"max_len": 8}
 
     def head(self, make_encoder: Callable[[], nn.Module]) -> nn.Module:
