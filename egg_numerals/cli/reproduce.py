@@ -24,6 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="table_4_1 to table_4_7, figure_4_1 to figure_4_8, or lessons (default: all)",
     )
     add("--preset", choices=PRESETS, help="run under this preset only (default: both)")
+    add(
+        "--only_seeds",
+        type=int,
+        nargs="+",
+        default=[],
+        metavar="SEED",
+        help="run only these of the planned seeds, which count from 100, and add them to the rest",
+    )
     add("--quick", action="store_true", help="a trial of some minutes, which proves nothing")
     add("--out", type=Path, metavar="FOLDER", help=f"resumes (default: {FULL}, or {QUICK})")
     add("--workers", type=int, metavar="N", help="runs at once (default: one per core)")
@@ -36,8 +44,14 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             f"there is no item {unknown[0]!r}: choose from {', '.join(sorted(EXHIBITS))}"
         )
-    if args.report_only and (args.items or args.preset):
-        raise InputError("--report_only redraws every item, and takes no names and no --preset")
+    if args.report_only and (args.items or args.preset or args.only_seeds):
+        raise InputError("--report_only redraws every item, and takes no names, preset or seeds")
+    needed = [each for name in args.items or EXHIBITS for each in EXHIBITS[name].experiments]
+    presets = [args.preset] if args.preset else list(PRESETS)
+    planned = {seed for own in needed for name in presets for seed in own.plan(name, args.quick)[1]}
+    if unplanned := [seed for seed in args.only_seeds if seed not in planned]:
+        span = f"the seeds {min(planned)} to {max(planned)}" if planned else "no seeds"
+        raise InputError(f"--only_seeds {unplanned[0]}: these items have {span}")
     archive = Archive(args.out or (QUICK if args.quick else FULL), args.quick)
     if args.quick and archive.folder.resolve().is_relative_to(FULL.resolve()):
         raise InputError(f"--quick never writes into {FULL}: choose another folder with --out")
@@ -47,11 +61,8 @@ def run(args: argparse.Namespace) -> None:
         if not args.report_only:
             words = ["python -m egg_numerals reproduce", *args.items, *["--quick"] * args.quick]
             words += ["--preset", args.preset] if args.preset else []
-            needed = (
-                each for name in args.items or EXHIBITS for each in EXHIBITS[name].experiments
-            )
             lab = Lab(archive, " ".join(words), args.workers, say, args.no_cuda)
-            lab.run(needed, [args.preset] if args.preset else PRESETS)
+            lab.run(needed, presets, args.only_seeds)
         verdicts = write_report(archive)
     for number, claim, *own in verdicts.rows:
         columns = (f"{name}: {word}" for name, word in zip(verdicts.header[2:], own, strict=True))

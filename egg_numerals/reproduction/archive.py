@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -12,7 +12,7 @@ from typing import Any
 import egg_numerals
 from egg_numerals.errors import InputError
 from egg_numerals.files import holding, refuse_foreign, write_text
-from egg_numerals.reproduction.findings import FORMAT, Findings
+from egg_numerals.reproduction.findings import FORMAT, Findings, going_on
 from egg_numerals.reproduction.procedures import Procedure
 from egg_numerals.reproduction.wording import PRESET_NAMES
 from egg_numerals.results import Record
@@ -64,15 +64,15 @@ class Archive:
         """Return the origin of an experiment's work, with every commit that had a hand in it."""
         path = self.work / _SCALES[self.is_quick] / self._path(experiment, preset).name
         now = {"command": command, "date": date.today().isoformat(), **_code()}
-        origin = json.loads(path.read_bytes()) if path.exists() else now
-        if now["commit"] not in origin["commit"].split(" and "):
-            origin["commit"] += f" and {now['commit']}"
+        origin = going_on(json.loads(path.read_bytes()), now) if path.exists() else now
         write_text(path, json.dumps(origin))
         return origin
 
     def keep(self, experiment: Procedure, preset: str, findings: Findings) -> None:
-        """Store findings. If the same ones are there already, they keep their origin."""
+        """Store findings, with other seeds of the same plan. Unchanged ones keep their origin."""
         old = self.of(experiment).get(preset)
+        if old and _lacks_seeds_of(old, findings, experiment.plan(preset, self.is_quick)[1]):
+            findings = findings.joined_to(old)
         if old and replace(old, origin=findings.origin) == findings:
             return
         path = self._path(experiment, preset)
@@ -81,6 +81,11 @@ class Archive:
 
     def _path(self, experiment: Procedure, preset: str) -> Path:
         return self.folder / "data" / f"{experiment.name}-{preset}.json"
+
+
+def _lacks_seeds_of(old: Findings, new: Findings, planned: Sequence[int]) -> bool:
+    is_alike = (old.format, old.flags, [*old.cells]) == (new.format, new.flags, [*new.cells])
+    return is_alike and set(old.seeds) <= set(planned) and not set(old.seeds) <= set(new.seeds)
 
 
 def _read(path: Path) -> Findings:

@@ -1,7 +1,7 @@
 """What an experiment found: each seed's figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,17 @@ class Findings:
     def is_chain(self) -> bool:
         return "n_generations" in self.flags
 
+    def joined_to(self, earlier: Findings) -> Findings:
+        """Add the other seeds of `earlier` findings, which have the same flags."""
+        seeds = sorted({*earlier.seeds, *self.seeds})
+
+        def record(cell: str, seed: int) -> Record:
+            own = self if seed in self.seeds else earlier
+            return own.cells[cell][own.seeds.index(seed)]
+
+        cells = {cell: [record(cell, seed) for seed in seeds] for cell in self.cells}
+        return replace(self, seeds=seeds, cells=cells, origin=going_on(earlier.origin, self.origin))
+
     def has(self, figure: str) -> bool:
         """Not every pupil has every figure, and nor have the findings of an earlier release."""
         return all(figure in seeds[0]["curve"] for seeds in self.cells.values())
@@ -64,3 +75,9 @@ class Findings:
 
 
 ByPreset = Mapping[str, Findings]
+
+
+def going_on(origin: Record, later: Record) -> Record:
+    """Return the origin of work that was begun, with the commits that went on with it `later`."""
+    commits = f"{origin['commit']} and {later['commit']}".split(" and ")
+    return origin | {"commit": " and ".join(dict.fromkeys(commits))}

@@ -102,8 +102,8 @@ def _outdated(stored: Stored, planned: Stored) -> str | None:
     if not names:
         return None
     return (
-        "Some results come from an earlier release, with another model, other seeds or other "
-        f"steps. They are drawn below, and decide no claim: {', '.join(names)}."
+        "Some results still lack seeds, or come from an earlier release with another model or "
+        f"other steps. They are drawn below, and decide no claim: {', '.join(names)}."
     )
 
 
@@ -112,7 +112,7 @@ def _origin_table(stored: Stored) -> Table:
         [
             experiment.name,
             PRESET_NAMES[preset],
-            f"{found.seeds[0]} to {found.seeds[-1]}",
+            f"{len(found.seeds)} ({found.seeds[0]} to {found.seeds[-1]})",
             found.origin["commit"] or f"version {found.origin['version']}",
             found.origin["date"],
             found.origin["command"],

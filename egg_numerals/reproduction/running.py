@@ -61,7 +61,12 @@ class Lab:
     _runs: dict[tuple, Any] = field(default_factory=dict)
     _pupils: dict[tuple, Pupil] = field(default_factory=dict)
 
-    def run(self, experiments: Iterable[Procedure], presets: Collection[str]) -> None:
+    def run(
+        self,
+        experiments: Iterable[Procedure],
+        presets: Collection[str],
+        only_seeds: Collection[int] = (),
+    ) -> None:
         """Run these, and the games whose languages they teach, and keep the findings."""
         plans = (
             (experiment, preset, *experiment.plan(preset, self.archive.is_quick))
@@ -70,8 +75,8 @@ class Lab:
         )
         trials = [
             Trial(own, preset, flags, seeds, self.archive.begin(own, preset, self.command))
-            for own, preset, flags, seeds in plans
-            if seeds
+            for own, preset, flags, planned in plans
+            if (seeds := [seed for seed in planned if seed in only_seeds or not only_seeds])
         ]
         plays, chains, lessons = (
             [trial for trial in trials if isinstance(trial.experiment, kind)]

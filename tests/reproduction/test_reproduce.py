@@ -94,6 +94,22 @@ def test_broken_off_work_keeps_its_folder_and_names_every_commit(capsys, monkeyp
     assert f"{pupil} is damaged" in refusal(capsys, "figure_4_7", "--quick")
 
 
+def test_seeds_that_are_run_apart_give_the_results_of_one_run(capsys, monkeypatch):
+    reproduce("table_4_6", "--quick")
+    at_once = stored("small_languages")
+    shutil.rmtree(QUICK)
+    for seed, commit, is_decided in (101, "old", False), (100, "new", True):
+        capsys.readouterr()
+        monkeypatch.setattr(archive, "_code", lambda own=commit: {"version": "1", "commit": own})
+        reproduce("table_4_6", "--quick", f"--only_seeds={seed}")
+        assert ("inconclusive" in capsys.readouterr().out) == is_decided
+        assert len(list(QUICK.glob("work/runs/*"))) == 3
+        shutil.rmtree(QUICK / "work")
+    apart = stored("small_languages")
+    assert apart.pop("origin")["commit"] == "old and new"
+    assert apart | {"origin": at_once["origin"]} == at_once
+
+
 def test_a_control_takes_the_steps_of_its_chain():
     reproduce("figure_4_8", "--quick")
     chains, controls = stored("linear_chains")["cells"].values()
@@ -114,6 +130,7 @@ def test_a_control_takes_the_steps_of_its_chain():
         (["--quick", "--out", "runs/../runs/thesis/trial"], "never writes into runs/thesis"),
         (["--report_only"], "holds no results"),
         (["table_4_1", "--report_only"], "takes no names"),
+        (["table_4_6", "--only_seeds", "100", "7"], "7: these items have the seeds 100 to 101"),
         (["--out", "."], "holds notes.txt"),
         (["--out", "notes.txt"], "is a file"),
     ],
