@@ -141,6 +141,8 @@ def ends_at_a_lower_loss(teaching: Teaching, cells: tuple[str, str], size: float
     def measure(found: Findings, *sources: Findings) -> Evidence:
         first, second = (found.curves(cell, "train_loss") for cell in cells)
         counted = _counted(found, teaching, cells, sources)
+        if not (first.all() and second.all()):
+            return over_seeds(np.full(len(first), np.nan))._replace(doubt="a loss has fallen to 0")
         evidence = at_end(ends(np.log(first / second)), counted).as_ratio()
         is_falling = drift(ends(first)) or drift(ends(second))
         return evidence._replace(doubt="a loss is still falling") if is_falling else evidence
