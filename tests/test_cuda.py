@@ -20,6 +20,7 @@ FEATURES = [
     {"representation": "image"},
     {"representation": "linear", "cell": "gru", "noise": 0.1, "graded_loss": True},
     {"population": 2, "partitioned": True, "prior": "inverse_square"},
+    {"pooling": "sum", "cell": "additive", "receiver_cell": "bag"},
     {"fp16": True},
     {"bf16": True},
     tiny.CHAIN,

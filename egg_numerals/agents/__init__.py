@@ -1,11 +1,18 @@
 """Encoders, heads, losses and games, each a component that EGG's own classes accept."""
 
 # Each name loads on first use, so that a game's --help needs no torch.
-lazy from egg_numerals.agents.encoders import LinearEncoder, SetEncoder
+lazy from egg_numerals.agents.additive import make_adding_receiver, make_subtracting_sender
+lazy from egg_numerals.agents.encoders import LinearEncoder, SetEncoder, SumEncoder
 lazy from egg_numerals.agents.estimators import Reinforce, SelfCritical
 lazy from egg_numerals.agents.game import OTHER_SETS, DirectGame, Game, SignallingGame
 lazy from egg_numerals.agents.grading import graded, reconstruct_costs, select_costs
-lazy from egg_numerals.agents.heads import CountHead, SelectHead, SequenceHead, encode_each
+lazy from egg_numerals.agents.heads import (
+    CountHead,
+    MagnitudeHead,
+    SelectHead,
+    SequenceHead,
+    encode_each,
+)
 lazy from egg_numerals.agents.images import Canvas, ImageEncoder
 lazy from egg_numerals.agents.language import language_of, log_probability, messages_of
 lazy from egg_numerals.agents.losses import (
@@ -38,6 +45,7 @@ __all__ = [
     "ImageEncoder",
     "LinearEncoder",
     "Loss",
+    "MagnitudeHead",
     "PartitionedGame",
     "Population",
     "PopulationGame",
@@ -47,6 +55,7 @@ __all__ = [
     "SequenceHead",
     "SetEncoder",
     "SignallingGame",
+    "SumEncoder",
     "best_candidates",
     "choosing",
     "count_answered",
@@ -57,8 +66,10 @@ __all__ = [
     "in_turn",
     "language_of",
     "log_probability",
+    "make_adding_receiver",
     "make_receiver",
     "make_sender",
+    "make_subtracting_sender",
     "make_transformer_receiver",
     "make_transformer_sender",
     "max_ranked",

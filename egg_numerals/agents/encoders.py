@@ -78,6 +78,31 @@ class SetEncoder(nn.Module):
         return (self.norm(query), memory) if self.cell_state else self.norm(query)
 
 
+class SumEncoder(nn.Module):
+    """The sum of the objects' embeddings, and nothing more.
+
+    It starts with the middle of the space at the origin or, if not `centred`, with the empty set.
+    """
+
+    unit: Tensor
+
+    def __init__(
+        self, n_kinds: int, max_count: int, hidden_size: int, centred: bool = True
+    ) -> None:
+        super().__init__()
+        self.n_kinds = n_kinds
+        self.register_buffer("unit", torch.tensor(float(max_count)))
+        objects = torch.randn(n_kinds, hidden_size)
+        self.objects = nn.Parameter(objects if centred else objects.abs())
+        self.origin = nn.Parameter(objects.sum(dim=0) / 2) if centred else None
+
+    def forward(self, counts: Tensor, aux_input: AuxInput = None) -> Tensor:
+        """Map counts [batch, kind] to [batch, hidden]."""
+        check_counts(counts, self.n_kinds)
+        total = (counts / self.unit) @ self.objects
+        return total if self.origin is None else total - self.origin
+
+
 class LinearEncoder(nn.Module):
     """The representation of section 4.4: a linear map of one one-hot vector per kind."""
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from egg_numerals.agents.encoders import LinearEncoder, SetEncoder
-from egg_numerals.agents.heads import CountHead, SequenceHead
+from egg_numerals.agents.encoders import LinearEncoder, SetEncoder, SumEncoder
+from egg_numerals.agents.heads import CountHead, MagnitudeHead, SequenceHead
 from egg_numerals.meanings import MeaningSpace
 
 # For a module's weights by name: the axis that grows, and the new place of each old entry on it.
@@ -49,6 +49,10 @@ def _places(module: nn.Module, old: MeaningSpace, new: MeaningSpace) -> Places:
     match module:
         case SetEncoder():
             return {"embedding.weight": (0, kinds)}
+        case SumEncoder():
+            return {"objects": (0, kinds)}
+        case MagnitudeHead():
+            return dict.fromkeys(("output.weight", "output.bias", "log_spread"), (0, kinds))
         case LinearEncoder():
             return {"linear.weight": (1, counts)}
         case CountHead():

@@ -181,3 +181,22 @@ class CountHead(nn.Module):
     def forward(self, heard: Tensor, unused: None = None, aux_input: AuxInput = None) -> Tensor:
         """Map heard [batch, hidden] to logits [batch, kind, count]."""
         return self.output(self.norm(heard)).unflatten(1, (self.n_kinds, -1))
+
+
+class MagnitudeHead(nn.Module):
+    """Estimate each count as a point on a line. The nearer a count is to it, the likelier."""
+
+    unit: Tensor
+
+    def __init__(self, n_kinds: int, max_count: int, hidden_size: int) -> None:
+        super().__init__()
+        self.n_counts = max_count + 1
+        self.register_buffer("unit", torch.tensor(float(max_count)))
+        self.output = nn.Linear(hidden_size, n_kinds)
+        nn.init.constant_(self.output.bias, 0.5)
+        self.log_spread = nn.Parameter(torch.full((n_kinds, 1), -1.2))
+
+    def forward(self, heard: Tensor, unused: None = None, aux_input: AuxInput = None) -> Tensor:
+        """Map heard [batch, hidden] to logits [batch, kind, count]."""
+        points = torch.arange(self.n_counts, device=heard.device) / self.unit
+        return ((self.output(heard)[..., None] - points) / self.log_spread.exp()).square() / -2

@@ -41,15 +41,9 @@ def make_sender(
     """
     sizes = vocab_size, embed_dim, hidden_size, max_len
     own = _CELLS[cell](embed_dim, hidden_size)
-    sender: Any
-    if temperature is None:
-        sender = core.RnnSenderReinforce(encoder, *sizes, cell="lstm")
-        sender.cells[0] = own
-    else:
-        sender = core.RnnSenderGS(encoder, *sizes, temperature, cell="lstm", straight_through=True)
-        sender.cell = own
-        if embedding == "linear":
-            sender.embedding.bias = None
+    sender = sender_around(encoder, own, sizes, temperature)
+    if temperature is not None and embedding == "linear":
+        sender.embedding.bias = None
     encoder.register_forward_hook(_join_states)
     # EGG stacks the first input row by row, so its gradient costs one operation per row.
     sender.sos_embedding.requires_grad_(first_input == "learned")
@@ -63,6 +57,20 @@ def make_sender(
             sender.sos_embedding.normal_(std=0.1)
             # Messages must depend on the set from the first step, or the receiver ignores them.
             sender.hidden_to_output.weight.mul_(_OUTPUT_GAIN)
+    return sender
+
+
+def sender_around(
+    encoder: nn.Module, cell: nn.Module, sizes: tuple[int, int, int, int], temperature: float | None
+) -> Any:
+    """`sizes` are those of the vocabulary, an embedding, the hidden state and a message."""
+    sender: Any
+    if temperature is None:
+        sender = core.RnnSenderReinforce(encoder, *sizes, cell="lstm")
+        sender.cells[0] = cell
+    else:
+        sender = core.RnnSenderGS(encoder, *sizes, temperature, cell="lstm", straight_through=True)
+        sender.cell = cell
     return sender
 
 

@@ -13,7 +13,7 @@ from egg_numerals.studies.learnability_languages import DESIGNS
 lazy from egg_numerals.studies import learnability_results as results
 
 _GAME_FLAGS = """
-    n_kinds max_count split split_seed prior representation constant_area n_distractors
+    n_kinds max_count split split_seed prior representation pooling constant_area n_distractors
     train_distractors near_distractors head decoder_input preset hidden_size embed_dim random_seed
     n_epochs batches_per_epoch batch_size optimizer lr lr_decay grad_norm no_cuda vocab_size norm
     init sender_cell_state sender_first_input sender_embedding reader_first_state reader_activation

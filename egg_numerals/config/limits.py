@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 
-from egg_numerals.config.options import Options
+from egg_numerals.config.options import ADDING_CELLS, Options
 from egg_numerals.errors import InputError
 
 MAX_PICTURED_OBJECTS = 100
@@ -18,6 +18,7 @@ def check_possible(options: Options, game_faults: Callable[[], Faults]) -> None:
     """Raise an error that names the first impossible setting."""
     o = options
     sees = "" if o.encoder else o.representation
+    adds_up = o.head == "magnitude" or not {o.cell, o.reader}.isdisjoint(ADDING_CELLS)
     faults = {
         f"--update_freq {o.update_freq} must divide --batches_per_epoch {o.batches_per_epoch}, "
         "or the last batches of an epoch would teach nothing": (
@@ -35,9 +36,9 @@ def check_possible(options: Options, game_faults: Callable[[], Faults]) -> None:
             o.population > 1 and not o.has_channel
         ),
         "--cell transformer has no Gumbel form: give --estimator reinforce or scst": (
-            o.cell == "transformer" and o.estimator == "gumbel"
+            "transformer" in (o.cell, o.reader) and o.estimator == "gumbel"
         ),
-        f"--decoder_cell_state reader needs an LSTM's cell state, and --cell {o.cell} has none": (
+        f"--decoder_cell_state reader needs an LSTM's cell state, and --cell {o.reader} has none": (
             o.decoder_cell_state == "reader" and not o.has_cell_state
         ),
         "--graded_loss changes the game's own loss, which --loss replaces: choose one": (
@@ -47,6 +48,9 @@ def check_possible(options: Options, game_faults: Callable[[], Faults]) -> None:
             bool(o.grow_from and o.load_from_checkpoint)
         ),
         "--fp16 and --bf16 are two kinds of mixed precision: choose one": o.fp16 and o.bf16,
+        "--fp16 and --bf16 keep too few digits for agents that add up: leave them out": (
+            (o.fp16 or o.bf16) and adds_up
+        ),
         **too_many_objects(o, MAX_PICTURED_OBJECTS, "--representation image", sees == "image"),
         **too_many_objects(o, MAX_ONE_HOT, "--representation linear", sees == "linear"),
         **game_faults(),

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from egg_numerals.meanings import PRIORS, SPLITS, MeaningSpace, Split, carry_over, split_space
 
 MAX_LEN, MAX_VOCAB_SIZE, MAX_POPULATION = 200, 10_000, 32
-BUILT_IN_HEADS = ("sequence", "count")
+BUILT_IN_HEADS = ("sequence", "count", "magnitude")
+RECURRENT_CELLS, ADDING_CELLS = ("lstm", "gru", "rnn"), ("additive", "bag")
+_CELLS = (*RECURRENT_CELLS, "transformer", *ADDING_CELLS)
 
 
 class Condition(NamedTuple):
@@ -27,12 +29,16 @@ _DECODER = Condition("Set-Reconstruct with --head sequence")
 _CHANNEL = Condition("an --estimator other than none", lambda o: o.has_channel)
 _GUMBEL = Condition("--estimator gumbel", lambda o: o.estimator == "gumbel")
 _SCORE = Condition("--estimator reinforce or scst", lambda o: o.estimator in ("reinforce", "scst"))
+_OBJECTS = Condition("--representation set", lambda o: o.representation == "set" and not o.encoder)
 _HANDS_ON = Condition(
-    "an LSTM sender with --representation set",
-    lambda o: o.has_channel and o.cell == "lstm" and o.representation == "set" and not o.encoder,
+    "an LSTM sender with the thesis's set encoder",
+    lambda o: o.has_channel and o.cell == "lstm" and o.has_attention and not o.encoder,
 )
-_RECURRENT = Condition(
-    "a channel with a recurrent --cell", lambda o: o.has_channel and o.cell != "transformer"
+_RECURRENT_SENDER = Condition(
+    "a channel with a recurrent --cell", lambda o: o.has_channel and o.cell in RECURRENT_CELLS
+)
+_RECURRENT_READER = Condition(
+    "a channel with a recurrent --cell", lambda o: o.has_channel and o.reader in RECURRENT_CELLS
 )
 _POPULATION = Condition("--population above 1", lambda o: o.population > 1)
 _OUR_ENCODERS = Condition("runs without --encoder", lambda o: not o.encoder)
@@ -104,6 +110,12 @@ class Options:
     representation: str = option(
         "set", "how agents see a set", choices=("set", "linear", "image"), needs=_OUR_ENCODERS
     )
+    pooling: str = option(
+        "attention",
+        "how objects become a vector: by the thesis's encoder, or as a plain sum",
+        choices=("attention", "sum"),
+        needs=_OBJECTS,
+    )
     constant_area: bool = option(False, "give every picture the same ink", needs=_IMAGE)
 
     estimator: str = option(
@@ -166,8 +178,9 @@ class Options:
     )
     head: str = option(
         "sequence",
-        "answer object by object (sequence), with one count per kind (count) or, in any game, "
-        "by a module of your own, as in 'mine.Head(encoder, hidden_size)'",
+        "answer object by object (sequence), with one count per kind (count), with a point on a "
+        "line for each (magnitude) or, in any game, by a module of your own, as in "
+        "'mine.Head(encoder, hidden_size)'",
         needs=_RECONSTRUCT,
         code=True,
     )
@@ -180,10 +193,10 @@ class Options:
         "tuned", "thesis gives the author's sizes and settings", choices=("tuned", "thesis")
     )
     cell: str = option(
-        "lstm",
-        "what writes the message, and what reads it",
-        choices=("lstm", "gru", "rnn", "transformer"),
-        needs=_CHANNEL,
+        "lstm", "what writes the message, and what reads it", choices=_CELLS, needs=_CHANNEL
+    )
+    receiver_cell: str = option(
+        "same", "what reads the message, if not --cell", choices=("same", *_CELLS), needs=_CHANNEL
     )
     population: int = option(
         1, "senders, and as many receivers, paired at random", within=(1, MAX_POPULATION)
@@ -199,15 +212,17 @@ class Options:
         "zero encoder", "where the cell state of the sender's LSTM comes from", _HANDS_ON
     )
     sender_first_input: str = _choice(
-        "fixed learned", "first input of the sender's LSTM", _RECURRENT
+        "fixed learned", "first input of the sender's LSTM", _RECURRENT_SENDER
     )
     sender_embedding: str = _choice(
         "affine linear", "the sender embeds its symbols with a bias, or without", _GUMBEL
     )
     reader_first_state: str = _choice(
-        "zero learned", "first state of the LSTM that reads the message", _RECURRENT
+        "zero learned", "first state of the LSTM that reads the message", _RECURRENT_READER
     )
-    reader_activation: str = _choice("none relu", "on the receiver's symbol embeddings", _RECURRENT)
+    reader_activation: str = _choice(
+        "none relu", "on the receiver's symbol embeddings", _RECURRENT_READER
+    )
     decoder_cell_state: str = _choice(
         "linear reader zero",
         "the decoder's first cell state: a linear map of what was heard, the reader's, or zero",
@@ -381,9 +396,17 @@ class Options:
         return self.estimator != "none"
 
     @property
+    def has_attention(self) -> bool:
+        return self.representation == "set" and self.pooling == "attention"
+
+    @property
+    def reader(self) -> str:
+        return self.cell if self.receiver_cell == "same" else self.receiver_cell
+
+    @property
     def has_cell_state(self) -> bool:
         """Whether what the head hears comes from an LSTM, or with no channel from the encoder."""
-        return self.cell == "lstm" or not self.has_channel
+        return self.reader == "lstm" or not self.has_channel
 
     @property
     def n_possible_messages(self) -> int:

@@ -7,7 +7,7 @@ and the fewest and the most batches in an epoch.
 from collections.abc import Callable
 from typing import Any
 
-from egg_numerals.config.options import Options
+from egg_numerals.config.options import ADDING_CELLS, Options
 
 Settings = dict[str, Any]
 
@@ -80,7 +80,7 @@ def tuned(asked: Options, **base: Any) -> Settings:
         **base,
     }
     rules = _for_the_space, _for_the_estimator, _for_the_representation, _for_shared_words
-    for adjust in (*rules, _for_a_chain):
+    for adjust in (*rules, _for_worths, _for_a_chain):
         settings |= adjust(asked, settings)
     return settings
 
@@ -124,7 +124,7 @@ def _for_the_estimator(asked: Options, settings: Settings) -> Settings:
 
 def count_excess(asked: Options) -> float:
     """Counts multiply a set encoder's weights, so its rate must fall by this much."""
-    return max(asked.max_count / 9, 1) if asked.representation == "set" else 1
+    return max(asked.max_count / 9, 1) if asked.has_attention else 1
 
 
 def _for_the_representation(asked: Options, settings: Settings) -> Settings:
@@ -142,6 +142,16 @@ def _for_the_representation(asked: Options, settings: Settings) -> Settings:
             "temperature": min(settings["temperature"] * longer, 8),
         }
     return {}
+
+
+def _for_worths(asked: Options, settings: Settings) -> Settings:
+    """A sender that subtracts has few weights, which must end up precise."""
+    if asked.cell not in ADDING_CELLS or not asked.has_channel:
+        return {}
+    rates = {"lr": 7e-3, "encoder_rate": 1.0, "generator_rate": 1.0, "output_rate": 4.0}
+    unused = "entropy_bonus", "diversity_bonus", "weight_decay", "grad_norm"
+    plain = {"optimizer": "adam", "batch_size": 64, "steps": 6000, "lr_decay": 0.7}
+    return {**rates, **dict.fromkeys(unused, 0.0), **plain, "temperature": 2.5}
 
 
 def _for_a_chain(asked: Options, settings: Settings) -> Settings:

@@ -26,7 +26,7 @@ _FOR_A_LARGE_SPACE = {
 
 
 class SetReconstruct(GameDefinition):
-    """The receiver lists the objects, as in the thesis, or under `--head count` counts them."""
+    """The receiver lists the objects, as in the thesis, or under another `--head` counts them."""
 
     def defaults(self) -> presets.Settings:
         o = self.options
@@ -45,6 +45,8 @@ class SetReconstruct(GameDefinition):
         o = self.options
         if o.head == "count":
             return agents.CountHead(o.n_kinds, o.max_count, o.hidden_size, o.norm == "layer")
+        if o.head == "magnitude":
+            return agents.MagnitudeHead(o.n_kinds, o.max_count, o.hidden_size)
         return agents.SequenceHead(
             *(o.n_kinds, self._max_objects, o.embed_dim, o.hidden_size, o.norm == "layer"),
             cell_state=o.decoder_cell_state,
@@ -97,7 +99,7 @@ class SetReconstruct(GameDefinition):
     def faults(self) -> limits.Faults:
         o, n_objects = self.options, self._max_objects
         if o.head != "sequence":
-            too_many = limits.too_many_objects(o, limits.MAX_ONE_HOT, "--head count", True)
+            too_many = limits.too_many_objects(o, limits.MAX_ONE_HOT, "an answer in counts", True)
             return {**too_many, **limits.memory_faults(o, answer_size=n_objects + o.n_kinds)}
         return {
             **limits.too_many_objects(o, MAX_SEQUENCE, "the decoder: use --head count", True),

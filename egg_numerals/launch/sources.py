@@ -15,8 +15,8 @@ lazy from egg_numerals.training.checkpoints import Checkpoint
 # What a checkpoint's weights were made for. A pair that grows keeps the first, and may change the
 # second. The last two belong to one game, and to one optimiser.
 _FIXED = """
-    representation estimator vocab_size cell population hidden_size embed_dim norm
-    sender_cell_state sender_first_input sender_embedding reader_first_state reader_activation
+    representation pooling estimator vocab_size cell receiver_cell population hidden_size embed_dim
+    norm sender_cell_state sender_first_input sender_embedding reader_first_state reader_activation
 """.split()  # noqa: SIM905
 _FREE = "n_kinds max_count split split_seed constant_area max_len variable_length".split()  # noqa: SIM905
 _OF_THE_HEAD = "head", "decoder_cell_state", "decoder_first_input", "spare_tokens"

@@ -101,8 +101,11 @@ _VALUES: dict[tuple[str, Any], str] = {
     ("partitioned", True): "partitioned",
     ("game", "set_select"): "Set-Select",
     ("game", "set_reconstruct"): "Set-Reconstruct",
-    ("cell", "transformer"): "Transformer",
-    **{("cell", cell): cell.upper() for cell in ("lstm", "gru", "rnn")},
+    **{
+        (flag, words.lower()): words
+        for flag in ("cell", "receiver_cell")
+        for words in ("LSTM", "GRU", "RNN", "Transformer")
+    },
 }
 
 

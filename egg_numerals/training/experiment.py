@@ -12,7 +12,7 @@ from torch import nn
 from egg_numerals import agents, data
 from egg_numerals.config.definition import definition_of
 from egg_numerals.config.flags import Flags
-from egg_numerals.config.options import Options
+from egg_numerals.config.options import ADDING_CELLS, Options
 from egg_numerals.meanings import Split, need
 from egg_numerals.training.optimizers import make_optimizer
 from egg_numerals.training.own_parts import OwnParts
@@ -57,6 +57,8 @@ class Experiment:
         if o.representation == "image":
             canvas = agents.Canvas(o.n_kinds, o.max_count, o.constant_area)
             return agents.ImageEncoder(canvas, *sizes, init=o.init)
+        if o.pooling == "sum":
+            return agents.SumEncoder(o.n_kinds, o.max_count, o.hidden_size, o.cell != "bag")
         start: Any = {"init": o.init, "max_count": o.max_count}
         return agents.SetEncoder(o.n_kinds, o.embed_dim, *sizes, cell_state=cell_state, **start)
 
@@ -69,14 +71,18 @@ class Experiment:
 
     def make_sender(self) -> Any:
         o = self.options
-        hands_on = o.has_cell_state and (o.sender_cell_state == "encoder" or bool(o.encoder))
+        hands_on = o.cell == "lstm" and (o.sender_cell_state == "encoder" or bool(o.encoder))
         encoder = self.make_encoder(cell_state=hands_on)
         if o.cell == "transformer":
             return agents.make_transformer_sender(encoder, o.vocab_size, o.hidden_size, o.max_len)
+        temperature = o.temperature if o.estimator == "gumbel" else None
+        if o.cell in ADDING_CELLS:
+            sizes = o.vocab_size, o.hidden_size, o.max_len
+            return agents.make_subtracting_sender(encoder, *sizes, temperature, o.cell == "bag")
         return agents.make_sender(
             encoder,
             *(o.vocab_size, o.embed_dim, o.hidden_size, o.max_len),
-            o.temperature if o.estimator == "gumbel" else None,
+            temperature,
             cell=o.cell,
             embedding=o.sender_embedding,
             first_input=o.sender_first_input,
@@ -86,12 +92,15 @@ class Experiment:
     def make_receiver(self) -> Any:
         o = self.options
         head, heard = self.make_head(), self.definition.n_messages * o.max_len
-        if o.cell == "transformer":
-            return agents.make_transformer_receiver(head, o.vocab_size, o.hidden_size, heard)
+        sizes = o.vocab_size, o.hidden_size, heard
+        if o.reader == "transformer":
+            return agents.make_transformer_receiver(head, *sizes)
+        if o.reader in ADDING_CELLS:
+            return agents.make_adding_receiver(head, *sizes, o.reader == "bag")
         return agents.make_receiver(
             head,
             *(o.vocab_size, o.embed_dim, o.hidden_size),
-            cell=o.cell,
+            cell=o.reader,
             first_state=o.reader_first_state,
             activation=o.reader_activation,
             init=o.init,

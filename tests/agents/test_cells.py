@@ -12,6 +12,8 @@ CELLS = [
     {"cell": "gru"},
     {"cell": "rnn", "estimator": "scst"},
     {"cell": "gru", "reader_first_state": "learned", "variable_length": True},
+    {"cell": "additive"},
+    {"cell": "bag", "receiver_cell": "gru", "estimator": "scst"},
     pytest.param(TRANSFORMER, marks=pytest.mark.egg),
 ]
 

@@ -50,6 +50,7 @@ def run_until_write(n_writes, path, **options):
         {**tiny.CHAIN, "reset": "sender", "estimator": "scst"},
         {**tiny.CHAIN, "control": True, "lr_decay": 0.5},
         {**tiny.CHAIN, "population": 2, "partitioned": True, "noise": 0.2, "n_generations": 2},
+        {"game": "set_reconstruct", "pooling": "sum", "cell": "additive", "head": "magnitude"},
         {"game": "set_reconstruct", "population": 3, "cell": "gru", "graded_loss": True},
         pytest.param(
             {**tiny.CHAIN, "cell": "transformer", "estimator": "scst", "n_generations": 2},
