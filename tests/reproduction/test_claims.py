@@ -135,8 +135,10 @@ def test_longer_messages_must_be_learnt_clearly_sooner(long, expected):
 
 
 @pytest.mark.parametrize(
-    ("share", "fall", "expected"), [(0.5, 20, HOLDS), (2, 20, FAILS), (0.5, 2, OPEN), (2, 2, OPEN)]
+    ("share", "fall", "expected"),
+    [(0.5, 20, HOLDS), (2, 20, FAILS), (0.5, 2, OPEN), (2, 2, OPEN), (0, 20, OPEN)],
 )
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_a_loss_is_compared_only_once_it_has_flattened(share, fall, expected):
     loss = np.exp(-np.linspace(0, fall, 20))
     found = {
