@@ -19,6 +19,8 @@ def check_possible(options: Options, game_faults: Callable[[], Faults]) -> None:
     o = options
     sees = "" if o.encoder else o.representation
     adds_up = o.head == "magnitude" or not {o.cell, o.reader}.isdisjoint(ADDING_CELLS)
+    reader = f"--{'cell' if o.receiver_cell == 'same' else 'receiver_cell'} {o.reader}"
+    transformer = "--cell transformer" if o.cell == "transformer" else reader
     faults = {
         f"--update_freq {o.update_freq} must divide --batches_per_epoch {o.batches_per_epoch}, "
         "or the last batches of an epoch would teach nothing": (
@@ -35,10 +37,10 @@ def check_possible(options: Options, game_faults: Callable[[], Faults]) -> None:
         "--population needs senders, and --estimator none has no messages": (
             o.population > 1 and not o.has_channel
         ),
-        "--cell transformer has no Gumbel form: give --estimator reinforce or scst": (
+        f"{transformer} has no Gumbel form: give --estimator reinforce or scst": (
             "transformer" in (o.cell, o.reader) and o.estimator == "gumbel"
         ),
-        f"--decoder_cell_state reader needs an LSTM's cell state, and --cell {o.reader} has none": (
+        f"--decoder_cell_state reader needs an LSTM's cell state, and {reader} has none": (
             o.decoder_cell_state == "reader" and not o.has_cell_state
         ),
         "--graded_loss changes the game's own loss, which --loss replaces: choose one": (

@@ -37,8 +37,12 @@ _HANDS_ON = Condition(
 _RECURRENT_SENDER = Condition(
     "a channel with a recurrent --cell", lambda o: o.has_channel and o.cell in RECURRENT_CELLS
 )
+_RECURRENT_GUMBEL = Condition(
+    "--estimator gumbel with a recurrent --cell",
+    lambda o: o.estimator == "gumbel" and o.cell in RECURRENT_CELLS,
+)
 _RECURRENT_READER = Condition(
-    "a channel with a recurrent --cell", lambda o: o.has_channel and o.reader in RECURRENT_CELLS
+    "a channel that a recurrent cell reads", lambda o: o.has_channel and o.reader in RECURRENT_CELLS
 )
 _POPULATION = Condition("--population above 1", lambda o: o.population > 1)
 _OUR_ENCODERS = Condition("runs without --encoder", lambda o: not o.encoder)
@@ -215,7 +219,7 @@ class Options:
         "fixed learned", "first input of the sender's LSTM", _RECURRENT_SENDER
     )
     sender_embedding: str = _choice(
-        "affine linear", "the sender embeds its symbols with a bias, or without", _GUMBEL
+        "affine linear", "the sender embeds its symbols with a bias, or without", _RECURRENT_GUMBEL
     )
     reader_first_state: str = _choice(
         "zero learned", "first state of the LSTM that reads the message", _RECURRENT_READER

@@ -101,3 +101,11 @@ def test_each_end_of_the_channel_may_have_a_cell_of_its_own():
 def test_half_precision_is_refused(part):
     with pytest.raises(InputError, match="too few digits"):
         tiny.experiment("set_reconstruct", bf16=True, **part)
+
+
+@pytest.mark.parametrize("flag", ["cell", "receiver_cell"])
+def test_a_refusal_names_the_flag_that_chose_the_cell(flag):
+    with pytest.raises(InputError, match=f"^--{flag} transformer has no Gumbel"):
+        tiny.experiment(**{flag: "transformer"})
+    with pytest.raises(InputError, match=f"and --{flag} bag has none"):
+        tiny.experiment("set_reconstruct", decoder_cell_state="reader", **{flag: "bag"})
