@@ -2,10 +2,12 @@ import pytest
 import torch
 
 from egg_numerals import engine
+from egg_numerals.reports import page
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "egg: needs real EGG as the engine")
+    config.addinivalue_line("markers", "drawn: the charts of its pages are drawn")
     torch.set_num_threads(1)
 
 
@@ -21,3 +23,10 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def seeded():
     torch.manual_seed(0)
+
+
+@pytest.fixture(autouse=True)
+def blank_charts(request, monkeypatch):
+    """Drawing its page's charts takes most of a tiny run's time, so only some tests do it."""
+    if not request.node.get_closest_marker("drawn"):
+        monkeypatch.setitem(page._template().globals, "as_svg", lambda chart: "")

@@ -148,10 +148,18 @@ def _for_worths(asked: Options, settings: Settings) -> Settings:
     """A sender that subtracts has few weights, which must end up precise."""
     if asked.cell not in ADDING_CELLS or not asked.has_channel:
         return {}
-    rates = {"lr": 7e-3, "encoder_rate": 1.0, "generator_rate": 1.0, "output_rate": 4.0}
-    unused = "entropy_bonus", "diversity_bonus", "weight_decay", "grad_norm"
-    plain = {"optimizer": "adam", "batch_size": 64, "steps": 6000, "lr_decay": 0.7}
-    return {**rates, **dict.fromkeys(unused, 0.0), **plain, "temperature": 2.5}
+    return {
+        "optimizer": "adam",
+        "steps": max(settings["steps"], 6000),
+        "batch_size": 64,
+        "lr": 7e-3,
+        "lr_decay": 0.7,
+        "encoder_rate": 1 / count_excess(asked),
+        "generator_rate": 1.0,
+        "output_rate": 4.0,
+        "temperature": 2.5,
+        **dict.fromkeys(["entropy_bonus", "diversity_bonus", "weight_decay", "grad_norm"], 0.0),
+    }
 
 
 def _for_a_chain(asked: Options, settings: Settings) -> Settings:

@@ -76,6 +76,7 @@ def test_a_study_reuses_its_runs_and_takes_no_others_beside_them(tmp_path, capsy
     assert tiny.contents(out / "runs") == before
 
 
+@pytest.mark.drawn
 def test_it_is_analysed_and_reported(tmp_path, capsys):
     cli.main(["analyze", str(FINISHED.path), "--json"])
     assert json.loads(capsys.readouterr().out)["topsim"] == pytest.approx(

@@ -17,6 +17,8 @@ from egg_numerals.studies.grids import Cell
 from egg_numerals.studies.runner import run_study
 from egg_numerals.studies.study_page import study_page
 
+pytestmark = pytest.mark.drawn
+
 HOSTILE = r'<img src=x onerror="y">$\bad{$'
 SPOKEN = {"language", "distances"}
 LEARNT = {"accuracy", "loss", "accuracy_by_count"}

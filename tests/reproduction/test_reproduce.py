@@ -193,6 +193,7 @@ def test_a_preset_runs_alone():
     assert not (QUICK / "data").exists()
 
 
+@pytest.mark.drawn
 def test_the_kept_tables_and_the_manual_follow_from_the_kept_results(tmp_path, monkeypatch):
     monkeypatch.undo()
     monkeypatch.setattr(report, "save_figures", lambda *_: None)
