@@ -5,6 +5,7 @@ The seeds are fixed here, before any run, and are never extended.
 
 from itertools import product
 
+from egg_numerals.config.presets import FAST_SENDER
 from egg_numerals.reproduction.procedures import (
     RECONSTRUCT,
     SELECT,
@@ -24,6 +25,7 @@ _80 = {"representation": "linear", "n_kinds": 2, "max_count": 8, "split": "none"
 _9999 = {"n_kinds": 4, "max_count": 9}
 _MILLION = {"n_kinds": 6, "max_count": 9, "max_len": 8}
 _AS_HE_SCORED = {"n_distractors": 4}
+_HIS_LATER_SETTINGS = {"temperature": 2.0, "train_distractors": 14}
 
 _QUICK_PLAY = {"thesis": spend(2, 8, 2), "tuned": spend(2, 100, 25)}
 _QUICK_LESSONS = {"thesis": spend(2, 8, 2), "tuned": spend(2, 40, 4)}
@@ -67,6 +69,8 @@ SMALL_LANGUAGES = Play(
         "select, length 4": (SELECT, {"max_len": 4, **_AS_HE_SCORED}),
         "select, length 2": (SELECT, {"max_len": 2, **_AS_HE_SCORED}),
     },
+    # Under the preset such a pair levels off near 90%, far short of the pair behind Table 4.4.
+    departures={("thesis", "select, length 2"): _HIS_LATER_SETTINGS | FAST_SENDER},
 )
 LARGE_RECONSTRUCT_LANGUAGES = Play(
     "large_reconstruct_languages",

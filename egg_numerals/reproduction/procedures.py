@@ -1,6 +1,6 @@
 """The kinds of experiment, and what may be spent on one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -51,9 +51,18 @@ class Procedure:
 
 @dataclass(frozen=True, eq=False)
 class Play(Procedure):
-    """Pairs play in each of `settings`, which give the game and any further flags."""
+    """Pairs play in each of `settings`, which give the game and any further flags.
+
+    `departures` holds yet more flags, for one preset in one setting.
+    """
 
     settings: Mapping[str, tuple[str, Flags]] = field(default_factory=dict)
+    departures: Mapping[tuple[str, str], Flags] = field(default_factory=dict)
+
+    def cells(self, preset: str) -> Iterator[tuple[str, str, Flags]]:
+        """Yield each setting's name, game and flags."""
+        for name, (game, flags) in self.settings.items():
+            yield name, game, {**flags, **self.departures.get((preset, name), {})}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +71,9 @@ class Chains(Procedure):
 
     game: str = SELECT
     controlled: Collection[str] = ("thesis", "tuned")
+
+    def cells(self, preset: str) -> Iterator[tuple[str, str, Flags]]:
+        yield CHAIN, self.game, {}
 
 
 class Emergent(NamedTuple):

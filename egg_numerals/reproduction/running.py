@@ -83,9 +83,9 @@ class Lab:
             for kind in (Play, Chains, Teaching)
         )
         self._play(
-            trial.cell(name, game, flags)
+            trial.cell(*cell)
             for trial in plays + chains
-            for name, (game, flags) in _settings(trial.experiment).items()
+            for cell in trial.experiment.cells(trial.preset)
         )
         for trial in plays:
             self._keep(trial, trial.experiment.settings, self._game_record)
@@ -168,10 +168,6 @@ def _with_sources(experiments: Iterable[Procedure]) -> Iterator[Procedure]:
         emergent = [name for name in teaching.languages.values() if isinstance(name, Emergent)]
         needed |= dict.fromkeys(language.source for language in emergent)
     return iter(needed)
-
-
-def _settings(experiment: Play | Chains) -> Flags:
-    return experiment.settings if isinstance(experiment, Play) else {CHAIN: (experiment.game, {})}
 
 
 def _pearson_topsims(run: RunFolder, generations: Sequence[int]) -> Record:

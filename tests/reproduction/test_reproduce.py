@@ -15,7 +15,7 @@ from egg_numerals.metrics import topsim
 from egg_numerals.reproduction import archive, report, running
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.exhibits import EXHIBITS
-from egg_numerals.reproduction.experiments import EXPERIMENTS
+from egg_numerals.reproduction.experiments import EXPERIMENTS, SMALL_LANGUAGES
 from egg_numerals.reproduction.procedures import Procedure, spend
 from egg_numerals.results import RunFolder
 from egg_numerals.studies.plan import plan_runs
@@ -204,3 +204,8 @@ def test_the_kept_tables_and_the_manual_follow_from_the_kept_results(tmp_path, m
     manual = (ROOT / "docs" / "reproduction.md").read_text("utf-8")
     rows = [[cell.strip() for cell in line.split("|")[1:5]] for line in manual.splitlines()]
     assert all(list(row) in rows for row in verdicts.rows)
+
+
+def test_a_departure_touches_one_setting_under_one_preset():
+    thesis, tuned = (list(SMALL_LANGUAGES.cells(preset)) for preset in ("thesis", "tuned"))
+    assert [own[0] for own in thesis if own not in tuned] == ["select, length 2"]
