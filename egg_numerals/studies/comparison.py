@@ -65,6 +65,8 @@ def compare(study: Study, axes: str | Sequence[str], names: Sequence[str] = ()) 
     axes = list(dict.fromkeys([axes] if isinstance(axes, str) else axes))
     check_axes(axes, study.axes)
     measures = [name for name in chosen_measures(study, names) if not is_category(study, name)]
+    if names and not measures:
+        raise InputError(f"{names[0]} has no mean to compare, as its values are only counted")
     contrasts = [own for name in measures for axis in axes for own in _contrasts(study, axis, name)]
     if measures and not contrasts:
         raise InputError(f"no two cells differ in {' or '.join(axes)} alone")

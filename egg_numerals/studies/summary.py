@@ -79,7 +79,9 @@ def _caption(study: Study, names: Sequence[str]) -> str:
             for _, runs in study.cells()
             if (n_with := sum(name in run.measures for run in runs))
         )
-        if n_lacking:
+        if not any(name in run.measures for run in study.runs):
+            caption.append(f"No run has a value for {name}.")
+        elif n_lacking:
             caption.append(f"Seeds with no value are left out of {name} ({n_lacking}).")
     if n_short := sum(bool(run.summary.get("shortfall")) for run in study.runs):
         caption.append(f"Runs far short of what their channel allows: {n_short} (see results.csv).")

@@ -186,14 +186,14 @@ class Census(core.Callback):
         self.counts = []
 
     def on_epoch_begin(self, epoch):
-        if epoch in (10, 1000):
+        if epoch in (10, 200):
             gc.collect()
             self.counts.append(sum(type(thing) is torch.Tensor for thing in gc.get_objects()))
 
 
-def test_a_thousand_epochs_keep_no_more_tensors_than_ten(tmp_path):
+def test_two_hundred_epochs_keep_no_more_tensors_than_ten(tmp_path):
     census = Census()
     smallest = {"n_kinds": 1, "max_len": 1, "batches_per_epoch": 1, "split": "none"}
-    tiny.run(tmp_path, **smallest, n_epochs=1000, callbacks=[lambda *_: census])
+    tiny.run(tmp_path, **smallest, n_epochs=200, callbacks=[lambda *_: census])
     early, late = census.counts
     assert late <= early

@@ -178,6 +178,11 @@ def test_a_comparison_is_written_with_its_table_and_its_figure(finished, capsys)
     assert (finished.path / "table-figures" / "posdis_by_estimator.pdf").exists()
 
 
+def test_categories_alone_are_not_compared_in_silence(finished, capsys):
+    assert study(finished.path, "--figures", "numerals.code", "--compare", "estimator") == 2
+    assert "numerals.code has no mean to compare" in capsys.readouterr().err
+
+
 def test_a_grid_in_python_is_checked_as_a_file_is(tmp_path):
     with pytest.raises(InputError, match="needs its game"):
         egg_numerals.run_study({"max_len": [2]}, tmp_path)

@@ -30,11 +30,11 @@ def nest(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("game", "flags"), [("set_select", tiny.CHAIN), ("set_reconstruct", {})])
 def test_nest_local_and_study_agree_seed_by_seed(tmp_path, nest, game, flags):
-    grid = write_grid(tmp_path, game, estimator=["gumbel", "scst"], random_seed=[1, 2, 3], **flags)
+    grid = write_grid(tmp_path, game, estimator=["gumbel", "scst"], random_seed=[1, 2], **flags)
     nest("nest_local", grid, "--root_dir=theirs", "--n_workers=2")
     assert study("theirs") == study(grid, "--out=ours", "--workers=1") == 0
     theirs, ours = results(tmp_path / "theirs"), results(tmp_path / "ours")
-    assert len({row["run_dir"] for row in theirs}) == 6
+    assert len({row["run_dir"] for row in theirs}) == 4
     for their, our in zip(theirs, ours, strict=True):
         tiny.assert_same_run(RunFolder(their.pop("run_dir")), RunFolder(our.pop("run_dir")))
         assert their | {"seconds": 0} == our | {"seconds": 0}

@@ -56,3 +56,9 @@ def test_many_cells_are_shared_out_among_panels_with_steady_colours():
     assert (first.title, second.title) == ("T, s: a 0", "T, s: a 1")
     assert [(s.name, s.mean) for s in second.series] == [(f"b {b}", [1]) for b in range(4)]
     assert [s.colour for s in first.series] == [s.colour for s in second.series[1:]]
+
+
+def test_a_measure_that_no_run_has_is_named(tmp_path):
+    study = Study(tmp_path, [Run({}, 0, None, {"train_acc": 0.5})])
+    assert "No run has a value for test_acc_all." in mean_table(study, ["test_acc_all"]).caption
+    assert "No run" not in mean_table(study, ["train_acc"]).caption
