@@ -1,4 +1,4 @@
-"""Print every ratio and timing of docs/performance.md. It needs an idle machine.
+"""Print the ratios and timings of docs/performance.md. It needs an idle machine.
 
 python -m benchmarks --author PATH/TO/EmergentNumerals
 """
@@ -16,6 +16,8 @@ PARTS = (*WITH_AUTHOR, "populations", "defaults", "topsim", "measures", "feature
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", action="append", choices=PARTS, help="repeatable (default: all)")
 args, flags = parser.parse_known_args()
+if flags and set(args.only or PARTS).isdisjoint(WITH_AUTHOR):
+    parser.error(f"give {flags[0]} to the part itself: python -m benchmarks.{args.only[0]}")
 
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}", end="")
 print(f", torch {version('torch')}")

@@ -26,6 +26,7 @@ COMMANDS = (
     f"{SELECT} --n_kinds 6 --max_len 8 --n_epochs 1 {SEED}",
     *(f"egg_numerals analyze {run}" for run in ("small", "usual", "large", "million")),
     *(f"egg_numerals report {run}" for run in ("small", "chain", "million")),
+    *(f"egg_numerals probe {run}" for run in ("small", "usual", "million")),
     "egg_numerals learnability small holistic --learner sender --seeds 4 --no_cuda",
 )
 

@@ -26,6 +26,7 @@ class Game(nn.Module):
     """A sender, a receiver and a loss with EGG's six arguments, which a callback may swap."""
 
     variable_length, noise = False, 0.0
+    small_space: Tensor | None = None  # All meanings, where validation holds too few to measure.
 
     def __init__(self, sender: Any, receiver: Any, loss: Loss) -> None:
         super().__init__()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from egg_numerals import metrics
+from egg_numerals import agents, metrics
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
 from egg_numerals.languages import Language, from_interaction
@@ -58,9 +58,17 @@ class LanguageCallback(core.Callback):
         if logs.message is None:  # as in a baseline with no channel
             record: Record = {"undefined": {type(self).__name__: "the game logs no messages"}}
         else:
-            record = self.measure(from_interaction(logs, self.meanings, self._is_variable()))
+            record = self.measure(self._language(logs, is_validation=mode == "test"))
         self.latest = {**record, "mode": mode, "epoch": epoch}
         print(json.dumps(self.latest), flush=True)
+
+    def _language(self, logs: core.Interaction, is_validation: bool) -> Language:
+        game = self._of_trainer("game")
+        space = game.small_space if isinstance(game, agents.Game) else None
+        # A handful of validation meanings would look perfectly regular, by chance.
+        if space is not None and is_validation and self.meanings == "sender_input":
+            return agents.language_of(game, space)
+        return from_interaction(logs, self.meanings, self._is_variable())
 
     def _is_variable(self) -> bool | None:
         if self.variable_length is not None:

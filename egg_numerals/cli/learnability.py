@@ -18,6 +18,7 @@ _GAME_FLAGS = """
     n_epochs batches_per_epoch batch_size optimizer lr lr_decay grad_norm no_cuda vocab_size norm
     init sender_cell_state sender_first_input sender_embedding reader_first_state reader_activation
     decoder_cell_state decoder_first_input spare_tokens adam_beta2 weight_decay bf16 encoder loss
+    cell receiver_cell encoder_rate generator_rate output_rate head_rate learn_input
 """.split()  # noqa: SIM905
 
 

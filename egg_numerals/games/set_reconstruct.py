@@ -102,6 +102,10 @@ class SetReconstruct(GameDefinition):
             too_many = limits.too_many_objects(o, limits.MAX_ONE_HOT, "an answer in counts", True)
             return {**too_many, **limits.memory_faults(o, answer_size=n_objects + o.n_kinds)}
         return {
+            "--graded_loss cannot charge the decoder for running on, so it would answer a shared "
+            "word too high: give --head count, or a channel with a message for each meaning": (
+                o.graded_loss and o.has_channel and o.n_possible_messages < o.space.size
+            ),
             **limits.too_many_objects(o, MAX_SEQUENCE, "the decoder: use --head count", True),
             **limits.memory_faults(o, (n_objects + 1) * (o.n_kinds + 1), n_steps=n_objects),
         }

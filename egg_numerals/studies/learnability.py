@@ -97,6 +97,8 @@ def _options(name: str, language: Language, learner: str, given: Mapping[str, An
             f"and under {MAX_LEN} in a message"
         )
     settings = for_a_pupil(Options("", **given), agent, is_baseline=name == "objects")
+    if "transformer" in (given.get("cell"), given.get("receiver_cell")):
+        settings["estimator"] = "scst"  # No pupil uses one, but EGG's Transformer needs this kind.
     # A sender meets no distractors, so it needs no batch to draw them from.
     unused = {"train_distractors": 1} if agent == "sender" else {}
     return resolve(game, {**settings, **given, "max_len": max_len, **unused})

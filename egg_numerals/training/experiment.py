@@ -13,6 +13,7 @@ from egg_numerals import agents, data
 from egg_numerals.config.definition import definition_of
 from egg_numerals.config.flags import Flags
 from egg_numerals.config.options import ADDING_CELLS, Options
+from egg_numerals.config.presets import SMALL_SPACE
 from egg_numerals.meanings import Split, need
 from egg_numerals.training.optimizers import make_optimizer
 from egg_numerals.training.own_parts import OwnParts
@@ -109,6 +110,8 @@ class Experiment:
     def make_game(self) -> agents.Game:
         """Return new agents. If a user's code is among them, they have played a trial round."""
         o, game = self.options, self.assemble()
+        if len(self.rows.validation) < len(self.meanings) <= SMALL_SPACE:
+            game.small_space = self.meanings
         if self.own.are_in_play:
             examples = self.training_meanings[: min(3, o.batch_size)]
             for _ in zip(agents.in_turn(game.sender), agents.in_turn(game.receiver), strict=True):

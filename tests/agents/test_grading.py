@@ -68,3 +68,10 @@ def test_a_word_for_a_range_comes_to_mean_its_middle():
 def test_it_does_not_silently_give_way_to_a_users_loss():
     with pytest.raises(InputError, match="choose one"):
         tiny.experiment(graded_loss=True, loss="own_parts.hinge")
+
+
+def test_the_decoder_is_refused_where_it_would_answer_too_high():
+    few_words = {"graded_loss": True, "max_len": 1}
+    with pytest.raises(InputError, match="give --head count"):
+        tiny.experiment("set_reconstruct", **few_words)
+    assert tiny.experiment("set_reconstruct", head="count", **few_words).options.graded_loss

@@ -130,3 +130,10 @@ class TestEggsOwn:
         assert folder.summary()["callbacks"]["Evaluator"]["mine"] == evaluator.results["mine"]
         plain = tiny.run(tmp_path / "plain")
         assert [own for own in folder.records() if "loss" in own] == plain.records()[:-1]
+
+
+@pytest.mark.parametrize("options", [{}, {"variable_length": True}, {"split": "none"}], ids=str)
+def test_in_a_small_space_our_callbacks_measure_the_whole_language(tmp_path, options):
+    run = tiny.run(tmp_path, callback="egg_numerals.callbacks.Topsim", **options)
+    measured = run.summary()["callbacks"]["Topsim"]["topsim"]
+    assert measured == pytest.approx(run.summary()["topsim"]["hamming+edit"])

@@ -133,3 +133,18 @@ def test_bad_input_gets_one_line(tmp_path, capsys, table, arguments, named):
     (line,) = capsys.readouterr().err.splitlines()
     assert named in line
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "cell", ["gru", "additive", pytest.param("transformer", marks=pytest.mark.egg)]
+)
+def test_pupils_may_have_another_cell(tmp_path, cell):
+    def losses(**given):
+        given |= {"n_kinds": 2, "max_count": 3, "hidden_size": 8, "n_epochs": 20, "no_cuda": True}
+        pupils = learnability.enrol(["compositional"], ["sender", "select"], 1, tmp_path, given)
+        learnability.teach_all(pupils, workers=1)
+        return [[point["train_loss"] for point in pupil.curve()] for pupil in pupils]
+
+    for own, usual in zip(losses(cell=cell), losses(), strict=True):
+        assert own[-1] < own[0]
+        assert own != usual
