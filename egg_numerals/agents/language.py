@@ -39,11 +39,16 @@ def messages_of(game: Any, meanings: Tensor, sample: bool = False) -> Tensor:
     return symbols.masked_fill(~spoken(symbols, has_end_symbol(game, meanings)), END)
 
 
-def language_of(game: Any, meanings: Tensor, sample: bool = False) -> Language:
-    """Return the sender's greedy language for `meanings`, or one drawn from it."""
+def language_of(
+    game: Any, meanings: Tensor, sample: bool = False, variable_length: bool | None = None
+) -> Language:
+    """Return the sender's greedy language for `meanings`, or one drawn from it.
+
+    `variable_length` says whether 0 ends a message, and None asks the game.
+    """
     symbols = messages_of(game, meanings, sample)
-    if has_end_symbol(game, meanings):
-        symbols = symbols.masked_fill(symbols == END, PAD)
+    if has_end_symbol(game, meanings) if variable_length is None else variable_length:
+        symbols = symbols.masked_fill((symbols == END).cumsum(dim=1) > 0, PAD)
     return Language(meanings.flatten(1).cpu().numpy(), symbols.numpy())
 
 

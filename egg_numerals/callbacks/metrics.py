@@ -67,7 +67,7 @@ class LanguageCallback(core.Callback):
         space = game.small_space if isinstance(game, agents.Game) else None
         # A handful of validation meanings would look perfectly regular, by chance.
         if space is not None and is_validation and self.meanings == "sender_input":
-            return agents.language_of(game, space)
+            return agents.language_of(game, space, variable_length=self.variable_length)
         return from_interaction(logs, self.meanings, self._is_variable())
 
     def _is_variable(self) -> bool | None:

@@ -137,3 +137,14 @@ def test_in_a_small_space_our_callbacks_measure_the_whole_language(tmp_path, opt
     run = tiny.run(tmp_path, callback="egg_numerals.callbacks.Topsim", **options)
     measured = run.summary()["callbacks"]["Topsim"]["topsim"]
     assert measured == pytest.approx(run.summary()["topsim"]["hamming+edit"])
+
+
+@pytest.mark.parametrize("split", ["random", "none"])
+def test_a_callback_that_is_told_of_an_end_symbol_cuts_at_it(tmp_path, split):
+    call = "egg_numerals.callbacks.Information(variable_length=True)"
+    run = tiny.run(tmp_path, callback=call, split=split, vocab_size=3, random_seed=2)
+    whole = run.language().spelled("")
+    cut = [message.partition("0")[0] for message in whole]
+    assert len(set(cut)) < len(set(whole))
+    measured = run.summary()["callbacks"]["Information"]["message_entropy"]
+    assert measured == pytest.approx(entropy([*Counter(cut).values()], base=2))
