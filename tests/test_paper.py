@@ -22,6 +22,7 @@ def test_its_commands_give_the_table_the_test_and_the_figure(tmp_path, monkeypat
     grid = json.loads(re.search(r"```json\n(.*?)```", PAGE, re.S)[1])
     assert grid == json.loads((ROOT / GRID).read_text())
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.process_cpu_count", lambda: 1)  # A worker takes seconds to start.
     Path(GRID).parent.mkdir(parents=True)
     Path(GRID).write_text(json.dumps(tiny.TINY | grid | {"random_seed": [0, 1, 2]}))
 

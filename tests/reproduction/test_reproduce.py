@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from egg_numerals.cli import main
 from egg_numerals.languages import Language
 from egg_numerals.meanings import MeaningSpace
 from egg_numerals.metrics import topsim
+from egg_numerals.reports.figure_files import save_figures
 from egg_numerals.reproduction import archive, report, running
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.exhibits import EXHIBITS
@@ -36,6 +38,12 @@ def small(tmp_path, monkeypatch):
     monkeypatch.setattr(Procedure, "budgets", budgets)
 
 
+@pytest.fixture(autouse=True)
+def no_figure_files():
+    with mock.patch.object(report, "save_figures"):
+        yield
+
+
 def reproduce(*words):
     main(["reproduce", *words, "--workers=1"])
 
@@ -52,7 +60,8 @@ def stored(name):
 
 
 def test_an_item_brings_the_languages_that_it_teaches_and_resumes(capsys):
-    reproduce("figure_4_5", "--quick")
+    with mock.patch.object(report, "save_figures", save_figures):
+        reproduce("figure_4_5", "--quick")
     assert "QUICK RUN" in capsys.readouterr().out
     page = (QUICK / "report.html").read_text()
     assert "<h1>QUICK RUN" in page
@@ -167,7 +176,6 @@ def test_results_of_another_plan_are_drawn_and_decide_nothing(capsys, monkeypatc
 
 def test_findings_of_format_1_are_drawn_and_decide_nothing(capsys, monkeypatch, tmp_path):
     monkeypatch.undo()
-    monkeypatch.setattr(report, "save_figures", lambda *_: None)
     old = shutil.copytree(ROOT / "tests/data/format_1/reproduction", tmp_path / "old")
     reproduce("--report_only", "--out", str(old))
     assert "partly run" not in capsys.readouterr().out
@@ -196,7 +204,6 @@ def test_a_preset_runs_alone():
 @pytest.mark.drawn
 def test_the_kept_tables_and_the_manual_follow_from_the_kept_results(tmp_path, monkeypatch):
     monkeypatch.undo()
-    monkeypatch.setattr(report, "save_figures", lambda *_: None)
     shutil.copytree(KEPT / "data", tmp_path / "data")
     verdicts = report.write_report(Archive(tmp_path))
     for table in (KEPT / "tables").glob("*.md"):

@@ -156,9 +156,9 @@ def test_saturation_compares_an_unseen_count_with_the_largest_seen():
 SMALL = {"n_kinds": 2, "max_count": 5, "max_len": 4, "split": "none", "random_seed": 7}
 
 
-@pytest.mark.parametrize("game", ["set_select", "set_reconstruct"])
-def test_the_defaults_solve_35_meanings(tmp_path, game):
-    assert play(game, **SMALL, run_dir=tmp_path).summary()["train_acc"] >= 0.97
+def test_the_defaults_rebuild_35_meanings(tmp_path):
+    """The manual's first snippet shows the same of Set-Select."""
+    assert play("set_reconstruct", **SMALL, run_dir=tmp_path).summary()["train_acc"] >= 0.97
 
 
 @pytest.mark.parametrize(("most", "expected"), [(8000, 7999), (2000, 500), (400, 200)])
