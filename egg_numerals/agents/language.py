@@ -47,8 +47,10 @@ def language_of(
     `variable_length` says whether 0 ends a message, and None asks the game.
     """
     symbols = messages_of(game, meanings, sample)
-    if has_end_symbol(game, meanings) if variable_length is None else variable_length:
-        symbols = symbols.masked_fill((symbols == END).cumsum(dim=1) > 0, PAD)
+    if variable_length is None:
+        variable_length = has_end_symbol(game, meanings)
+    if variable_length:
+        symbols = symbols.masked_fill((symbols == END) | ~spoken(symbols, True), PAD)
     return Language(meanings.flatten(1).cpu().numpy(), symbols.numpy())
 
 
