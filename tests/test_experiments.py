@@ -24,6 +24,9 @@ COLUMNS = {
     "set_reconstruct/pressures": "train_acc mean_length",
     "set_reconstruct/reading": "train_acc topsim.euclidean+edit",
     "set_reconstruct/lexicon": "train_acc numerals.lexicon_size numerals.mean_length",
+    "set_select/noise": f"train_acc {TOPSIMS}",
+    "set_select/images": f"train_acc_all {TOPSIMS}",
+    "set_reconstruct/heads": "train_acc test_acc topsim.hamming+edit",
 }
 
 

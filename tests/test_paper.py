@@ -41,3 +41,15 @@ def test_its_commands_give_the_table_the_test_and_the_figure(tmp_path, monkeypat
     expected = stats.ttest_rel(by_seed[4, 0.2], by_seed[4, 0]).pvalue
     assert pandas.read_csv("runs/noise/comparison.csv")["p"][1] == pytest.approx(expected)
     assert f"{by_seed[4, 0.2].mean():.3f}".lstrip("-") in Path("runs/noise/table.tex").read_text()
+
+
+def test_its_differences_are_those_of_the_stored_results():
+    results = pandas.read_csv(ROOT / "runs/experiments/set_select-noise/results.csv")
+    by_seed = results.pivot(index="random_seed", columns=["max_len", "noise"], values=TOPSIM)
+    for length in 2, 4:
+        noisy, clean = by_seed[length, 0.2], by_seed[length, 0]
+        test = stats.ttest_rel(noisy, clean)
+        low, high = test.confidence_interval()
+        row = re.search(f"max_len={length} .*", PAGE)[0]
+        assert f"{(noisy - clean).mean():.3f} [{low:.3f}, {high:.3f}]" in row
+        assert row.split()[-2] == f"{test.pvalue:.2g}"
