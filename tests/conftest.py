@@ -1,5 +1,6 @@
 import pytest
 import torch
+from matplotlib.figure import Figure
 
 from egg_numerals import engine
 from egg_numerals.reports import page
@@ -7,7 +8,7 @@ from egg_numerals.reports import page
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "egg: needs real EGG as the engine")
-    config.addinivalue_line("markers", "drawn: the charts of its pages are drawn")
+    config.addinivalue_line("markers", "drawn: its charts and figures are drawn")
     torch.set_num_threads(1)
 
 
@@ -27,6 +28,7 @@ def seeded():
 
 @pytest.fixture(autouse=True)
 def blank_charts(request, monkeypatch):
-    """Drawing its page's charts takes most of a tiny run's time, so only some tests do it."""
+    """Drawing takes most of a tiny run's time, so only some tests do it."""
     if not request.node.get_closest_marker("drawn"):
+        monkeypatch.setattr(Figure, "savefig", lambda _, to, **__: to.write_text("blank"))
         monkeypatch.setitem(page._template().globals, "as_svg", lambda chart: "")

@@ -34,7 +34,6 @@ def test_its_commands_give_the_table_the_test_and_the_figure(tmp_path, monkeypat
     assert all(Path(name).exists() for name in re.findall(r"`(runs/\S+)`", PAGE))
     shown = re.search(r"^measure .*", PAGE, re.M)[0]
     assert shown.split() in [line.split() for line in capsys.readouterr().out.splitlines()]
-    assert Path(f"runs/noise/table-figures/{TOPSIM}_by_noise.pdf").read_bytes()[:4] == b"%PDF"
 
     results = pandas.read_csv("runs/noise/results.csv")
     by_seed = results.pivot(index="random_seed", columns=["max_len", "noise"], values=TOPSIM)

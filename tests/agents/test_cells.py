@@ -38,6 +38,7 @@ def test_each_cell_learns_and_its_run_opens_again(tmp_path, game, options):
         "hidden_size": 32,
         "embed_dim": 16,
         "batch_size": 32,
+        "stop_acc": 1,
     }
     run = tiny.run(tmp_path, game, n_epochs=14, batches_per_epoch=15, **small, **options)
     sets = [[1], [2], [3], [4]]

@@ -28,6 +28,7 @@ def designed(tmp_path, monkeypatch):
     return run.path
 
 
+@pytest.mark.drawn
 def test_each_position_moves_the_kind_that_it_carries(probe, designed):
     found = probe(designed, "--json")
     replaced, dropped, swapped = (

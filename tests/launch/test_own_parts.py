@@ -115,7 +115,7 @@ def test_a_head_may_rebuild_a_set_by_counts_or_by_objects(tmp_path, shape):
         "set_reconstruct",
         head=head,
         split="none",
-        n_epochs=150,
+        batches_per_epoch=70,
         batch_size=35,
         hidden_size=32,
     )

@@ -16,6 +16,8 @@ from egg_numerals.reports.message_grid import message_grid
 from egg_numerals.reports.progress import progress_charts
 from egg_numerals.reports.structure import distance_chart
 
+pytestmark = pytest.mark.drawn
+
 GAPPY = Series(r"_$\bad{$", [0, 10, 20, 30], [1, 3, None, 2], [0, 2, None, 1], [2, 4, None, 3])
 
 

@@ -1,5 +1,6 @@
 """EGG's own grid tools, unchanged, on our games."""
 
+import multiprocessing
 import os
 import runpy
 import sys
@@ -19,6 +20,8 @@ pytestmark = pytest.mark.egg
 @pytest.fixture
 def nest(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Each worker of nest_local would spend seconds on these.
+    multiprocessing.set_forkserver_preload(["egg.core", "torch._dynamo", "matplotlib.figure"])
 
     def launch(tool, grid, *arguments):
         game = f"egg_numerals.games.{grid.parent.name}"

@@ -158,7 +158,8 @@ SMALL = {"n_kinds": 2, "max_count": 5, "max_len": 4, "split": "none", "random_se
 
 def test_the_defaults_rebuild_35_meanings(tmp_path):
     """The manual's first snippet shows the same of Set-Select."""
-    assert play("set_reconstruct", **SMALL, run_dir=tmp_path).summary()["train_acc"] >= 0.97
+    run = play("set_reconstruct", **SMALL, stop_acc=1, run_dir=tmp_path)
+    assert run.summary()["train_acc"] >= 0.97
 
 
 @pytest.mark.parametrize(("most", "expected"), [(8000, 7999), (2000, 500), (400, 200)])
