@@ -39,8 +39,10 @@ def shortfall(experiment: Experiment, measures: Record, language: Language | Non
                 f"The sender has only {n_used:,} different messages for {n_train:,} training "
                 f"meanings: try more --n_epochs, {advice}."
             )
+    # Too few messages go further among the training meanings than among all.
+    is_floor = intact < 1 or (allowed < 1 and n_train < o.space.size)
     return (
         f"Training accuracy{against} is {accuracy:.1%}, where the channel allows "
-        f"{'at least ' * (intact < 1)}{allowed:.1%}, so "
+        f"{'at least ' * is_floor}{allowed:.1%}, so "
         f"this language may show a failure of training. {cause}"
     )

@@ -9,7 +9,7 @@ from egg_numerals.training.shortfall import shortfall
 
 
 def said(accuracy, n_messages_used, game="set_reconstruct", measures=None, **options):
-    setup = tiny.experiment(game, split="none", **options)
+    setup = tiny.experiment(game, **{"split": "none"} | options)
     messages = (np.arange(35) % n_messages_used)[:, None].tolist()
     language = as_language(setup.meanings.tolist(), messages)
     return shortfall(setup, {"train_acc": accuracy, **(measures or {})}, language)
@@ -21,6 +21,7 @@ def test_nine_tenths_of_what_the_channel_allows_is_enough():
     seven_messages = {"vocab_size": 7, "max_len": 1}
     assert said(0.19, 7, **seven_messages) is None
     assert "17.0%, where the channel allows 20.0%" in said(0.17, 7, **seven_messages)
+    assert "allows at least 20.0%" in said(0.17, 7, **seven_messages, split="random")
 
 
 def test_the_cause_tells_shared_messages_from_unread_ones():
