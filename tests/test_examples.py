@@ -25,7 +25,7 @@ def test_the_example_game_learns(capsys):
 
 
 def test_the_sum_game_learns_to_add_and_opens_with_trust(tmp_path):
-    flags = "--random_seed=0", "--max_count=2", "--n_epochs=30", f"--run_dir={tmp_path}"
+    flags = "--random_seed=0", "--max_count=2", "--n_epochs=18", f"--run_dir={tmp_path}"
     done = tiny.python(EXAMPLES / "sum_game.py", *flags)
     assert json.loads(done.stdout.splitlines()[-1])["train_acc"] > 0.9, done.stderr
     run = load_run(tmp_path, trust=True)
