@@ -24,7 +24,7 @@ def reseed(*place: int | str) -> None:
     seed = zlib.crc32(repr(place).encode())
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002 (other games draw from the global generator)
-    # `torch.manual_seed` would spend a millisecond of each epoch on devices that are absent.
+    # `torch.manual_seed` would spend half a millisecond of each epoch on absent devices.
     torch.default_generator.manual_seed(seed)
     if torch.cuda.is_available():
         torch.cuda.manual_seed_all(seed)
