@@ -18,6 +18,7 @@ GRID = "games/set_select/noise.json"
 TOPSIM = "topsim.hamming+edit"
 
 
+@pytest.mark.drawn
 def test_its_commands_give_the_table_the_test_and_the_figure(tmp_path, monkeypatch, capsys):
     grid = json.loads(re.search(r"```json\n(.*?)```", PAGE, re.S)[1])
     assert grid == json.loads((ROOT / GRID).read_text())
@@ -34,6 +35,7 @@ def test_its_commands_give_the_table_the_test_and_the_figure(tmp_path, monkeypat
     assert all(Path(name).exists() for name in re.findall(r"`(runs/\S+)`", PAGE))
     shown = re.search(r"^measure .*", PAGE, re.M)[0]
     assert shown.split() in [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert Path(f"runs/noise/table-figures/{TOPSIM}_by_noise.pdf").read_bytes()[:4] == b"%PDF"
 
     results = pandas.read_csv("runs/noise/results.csv")
     by_seed = results.pivot(index="random_seed", columns=["max_len", "noise"], values=TOPSIM)

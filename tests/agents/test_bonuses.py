@@ -34,7 +34,7 @@ def test_only_sets_that_share_a_message_are_pushed_apart(n_rows, n_positions, vo
 @pytest.mark.parametrize("game", ["set_select", "set_reconstruct"])
 def test_the_defaults_use_a_tight_channel(tmp_path, game):
     tight = {"n_kinds": 2, "max_count": 3, "vocab_size": 30, "max_len": 1, "split": "none"}
-    run = play(game, run_dir=tmp_path, random_seed=0, stop_acc=1, no_cuda=True, **tight)
+    run = play(game, run_dir=tmp_path, random_seed=0, n_epochs=40, no_cuda=True, **tight)
     assert run.summary()["distinct_messages"] == run.summary()["train_acc"] == 1
 
 

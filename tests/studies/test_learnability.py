@@ -60,6 +60,7 @@ def test_the_upper_bound_speaks_in_sorted_objects():
     assert messages[-2:] == [[0, 0, 1, -1], [0, 0, 1, 1]]
 
 
+@pytest.mark.drawn
 def test_every_kind_of_language_is_taught_to_every_learner(tmp_path, capsys):
     emergent = tiny.run(tmp_path / "run", variable_length=True).path
     table = tmp_path / "=part.csv"
@@ -77,7 +78,7 @@ def test_every_kind_of_language_is_taught_to_every_learner(tmp_path, capsys):
     }
     assert all(0 <= float(row["held_out_acc"]) <= 1 for row in rows)
     assert len(capsys.readouterr().out.splitlines()) == 2 + 12 + 1
-    assert (tmp_path / "out" / "sender.png").exists()
+    assert (tmp_path / "out" / "sender.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_finished_pupils_are_kept_and_changed_settings_are_not_reused(tmp_path):
