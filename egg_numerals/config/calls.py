@@ -10,6 +10,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any
 
 from egg_numerals.errors import InputError
@@ -112,8 +113,8 @@ def _parse(flag: str, text: str) -> list[Call]:
 def import_named(path: str, asker: str) -> Any:
     module, _, name = path.rpartition(".")
     # Importing the running script would run it again.
-    if module == _script_name("__main__") and hasattr(sys.modules["__main__"], name):
-        return getattr(sys.modules["__main__"], name)
+    if module == _script_name("__main__") and name in (script := _script("__main__")):
+        return script[name]
     try:
         return pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
@@ -128,9 +129,16 @@ def import_path(thing: Any) -> str:
 
 
 def _script_name(module: str) -> str:
-    script: Any = sys.modules[module]
-    file = Path(getattr(script, "__file__", module))
-    return script.__spec__.name if getattr(script, "__spec__", None) else file.stem
+    script = _script(module)
+    spec = script.get("__spec__")
+    return spec.name if spec else Path(script.get("__file__", module)).stem
+
+
+def _script(module: str) -> dict[str, Any]:
+    """Return a script's globals. Under `cProfile -m`, `sys.modules` has only the profiler's."""
+    running = (frame.f_globals for frame, _ in walk_stack(None))
+    innermost = next((own for own in running if own.get("__name__") == module), {})
+    return innermost if "__file__" in innermost else vars(sys.modules[module])
 
 
 def describe(part: Any) -> str:

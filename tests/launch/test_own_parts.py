@@ -1,6 +1,7 @@
 """A user's encoder, head, loss, metric and game get all that ours do."""
 
 import json
+import runpy
 import sys
 from functools import partial
 from itertools import combinations
@@ -13,6 +14,7 @@ import torch
 from studies.studying import results, study, write_grid
 
 from egg_numerals import cli, load_run, play
+from egg_numerals.config import definition
 from egg_numerals.config.calls import describe
 from egg_numerals.engine import core
 from egg_numerals.errors import InputError
@@ -264,3 +266,11 @@ def test_a_metric_cannot_spoil_the_language_nor_a_loss_the_records(tmp_path):
     run = tiny.run(tmp_path, metric=blank, loss=loss, encoder=None)
     assert run.speak(run.language().meanings) == run.language().messages.tolist()
     assert (run.records()[0]["steps"], run.records()[0]["steps_2"]) == (2, 777)
+
+
+@pytest.mark.filterwarnings("ignore:.*found in sys.modules")
+def test_a_game_that_a_profiler_runs_keeps_its_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(definition, "_DEFINED", dict(definition._DEFINED))
+    monkeypatch.setattr(sys, "argv", ["game", *tiny.flags(run_dir=tmp_path)])
+    runpy.run_module(set_select.__name__, run_name="__main__")  # As `cProfile -m` does.
+    assert json.loads((tmp_path / "config.json").read_text())["options"]["game"] == "set_select"
