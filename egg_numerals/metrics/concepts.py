@@ -7,6 +7,7 @@ statistic says that the first have the nearer messages.
 
 import random
 from collections.abc import Mapping
+from itertools import batched
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,7 @@ BLEU_ORDERS = {f"bleu-{order}": Bleu.of_order(order) for order in (1, 2, 3)}
 
 _PUBLISHED_SEED = 1234
 _ORDERINGS_PER_SUBSAMPLED_CONCEPT = 6
+_PAIRS_AT_ONCE = 15_000
 
 
 def same_concept_test(
@@ -128,21 +130,25 @@ def _permutation_test(
     distances = messages.matrix()
     statistic = _spearman(is_disjoint, distances[first, second])
     levels = tie_levels(distances)
-    n_levels = levels.max() + 1
-    offsets = is_disjoint * n_levels
+    n_levels = int(levels.max()) + 1
+    at_once = max(1, _PAIRS_AT_ONCE // max(len(first), n_levels))
+    offsets = (2 * np.arange(at_once)[:, None] + is_disjoint) * n_levels
     scores = []
-    for order in shuffles(len(language), permutations, seed):
-        cells = offsets + levels.take(order[first] * len(order) + order[second])
-        scores.append(_contrast(*np.bincount(cells, minlength=2 * n_levels).reshape(2, -1)))
-    return statistic, p_value(np.array(scores))
+    for batch in batched(shuffles(len(language), permutations, seed), at_once, strict=False):
+        orders = np.array(batch)
+        pairs = orders.take(first, axis=1) * len(language) + orders.take(second, axis=1)
+        cells = offsets[: len(orders)] + levels.take(pairs)
+        tallies = np.bincount(cells.ravel(), minlength=len(orders) * 2 * n_levels)
+        scores.append(_contrasts(tallies.reshape(-1, 2, n_levels)))
+    return statistic, p_value(np.concatenate(scores))
 
 
-def _contrast(same: NDArray, disjoint: NDArray) -> float:
-    """From each sort's pairs per distance level, return |rho| up to a constant factor."""
-    both = same + disjoint
-    ranks = midranks(both) - (both.sum() + 1) / 2
-    spread = (both * ranks**2).sum() ** 0.5
-    return abs((disjoint * ranks).sum()) / spread if spread else 0.0
+def _contrasts(tallies: NDArray) -> NDArray:
+    """Map pairs [order, same or disjoint, distance level] to |rho|, up to a constant factor."""
+    both = tallies.sum(axis=1)
+    ranks = midranks(both) - (both[0].sum() + 1) / 2
+    spread = (both * ranks**2).sum(axis=1) ** 0.5
+    return abs((tallies[:, 1] * ranks).sum(axis=1)) / np.where(spread, spread, np.inf)
 
 
 def _published_test(language: Language, messages: Space) -> tuple[float, float]:
