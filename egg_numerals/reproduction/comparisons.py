@@ -17,12 +17,12 @@ from egg_numerals.reproduction.evidence import (
     steps_ratio,
 )
 from egg_numerals.reproduction.findings import Findings
+from egg_numerals.reproduction.learnt import counts, emergent_cells, has_learnt
 from egg_numerals.reproduction.measures import same_concepts, topsims
 from egg_numerals.reproduction.procedures import CHAIN, CONTROL, Emergent, Play, Teaching
 from egg_numerals.reproduction.verdicts import Effect, Rule, Within, ratio_of
 
-LEARNT = 0.96  # Where the author stops play.
-# A chain stops on a noisy estimate of that, and so its generations end a little under it.
+# A chain stops on a noisy estimate of `LEARNT`, and so its generations end a little under it.
 _NEARLY_LEARNT = 0.93
 _PUPILS = {
     "reconstruct": "Set-Reconstruct receivers",
@@ -178,11 +178,6 @@ def chain_ends_compositional(test: Within) -> Rule:
     return Rule("The chain's final Hamming+edit topsim", [of.LINEAR_CHAINS], measure, test)
 
 
-def has_learnt(found: Findings, setting: str) -> NDArray:
-    """Say of each seed whether its pair played about as well as the author's."""
-    return found.finals(setting, "train_acc") >= LEARNT
-
-
 def _late_topsim(found: Findings, cell: str, name: str) -> NDArray:
     """Only generations that learnt count, so the last quarter of them stands for the end."""
     is_learnt = found.curves(cell, "train_acc") >= _NEARLY_LEARNT
@@ -194,7 +189,7 @@ def _called(game: str, play: Play) -> str:
 
 
 def _emergent(teaching: Teaching, cells: Sequence[str]) -> list[Emergent]:
-    return [own for cell in cells if isinstance(own := teaching.languages[cell], Emergent)]
+    return [own for cell in cells if (own := emergent_cells(teaching).get(cell))]
 
 
 def _sources(teaching: Teaching, cells: Sequence[str]) -> list[Play]:
@@ -206,7 +201,7 @@ def _counted(
 ) -> NDArray:
     """Say of each seed of the pupils whether its emergent languages' pairs had all learnt."""
     learnt = [
-        has_learnt(found, own.setting)[np.isin(found.seeds, pupils.seeds)]
-        for found, own in zip(sources, _emergent(teaching, cells), strict=True)
+        counts(pupils, pairs, own.setting)
+        for pairs, own in zip(sources, _emergent(teaching, cells), strict=True)
     ]
     return np.all(learnt, axis=0)

@@ -1,6 +1,6 @@
 """The tables and figures of chapter 4, by the names that `reproduce` takes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -8,7 +8,8 @@ from typing import NamedTuple
 from egg_numerals.reports.page import Section
 from egg_numerals.reproduction import chain_exhibits, game_exhibits, published, pupil_exhibits
 from egg_numerals.reproduction import experiments as of
-from egg_numerals.reproduction.findings import ByPreset
+from egg_numerals.reproduction.findings import Stored
+from egg_numerals.reproduction.learnt import left_out, to_draw
 from egg_numerals.reproduction.procedures import CHAIN, Procedure, Teaching
 
 
@@ -21,14 +22,15 @@ class Exhibit(NamedTuple):
     draw: Callable[..., Section]
     notes: Sequence[str] = ()
 
-    def section(self, stored: Mapping[Procedure, ByPreset]) -> Section:
+    def section(self, stored: Stored) -> Section:
         number = self.name.replace("_4_", " 4.").capitalize()
         title = f"{number}: {self.title}"
-        findings = [stored[experiment] for experiment in self.experiments]
+        findings = [to_draw(experiment, stored) for experiment in self.experiments]
         if not any(findings):
             return Section(title, notes=[f"Not run yet: `reproduce {self.name}` makes it."])
         drawn = self.draw(*findings)
-        return replace(drawn, title=title, notes=[*drawn.notes, *self.notes])
+        notes = [*drawn.notes, *left_out(self.experiments, stored), *self.notes]
+        return replace(drawn, title=title, notes=notes)
 
 
 def _language(name: str, title: str, experiment: Procedure, cell: str) -> Exhibit:

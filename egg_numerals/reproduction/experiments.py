@@ -87,6 +87,7 @@ LARGE_SELECT_LANGUAGES = Play(
     quick=_QUICK_PLAY,
     settings={"select": (SELECT, {})},
 )
+LANGUAGE_GAMES = SMALL_LANGUAGES, LARGE_RECONSTRUCT_LANGUAGES, LARGE_SELECT_LANGUAGES
 
 Languages = dict[str, str | Emergent]
 

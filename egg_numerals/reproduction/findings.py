@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from egg_numerals.languages import Language
 from egg_numerals.meanings import MeaningSpace
+from egg_numerals.reproduction.procedures import Procedure
 from egg_numerals.results import Record
 from egg_numerals.studies.learnability import steps_to_criterion
 
@@ -75,6 +76,7 @@ class Findings:
 
 
 ByPreset = Mapping[str, Findings]
+Stored = Mapping[Procedure, ByPreset]
 
 
 def going_on(origin: Record, later: Record) -> Record:

@@ -47,35 +47,37 @@ def performance(*experiments: ByPreset) -> Section:
 
 
 def example_language(table: str, cell: str, by_preset: ByPreset) -> Section:
-    """The printed language beside that of our first seed, and figures over all seeds."""
+    """The printed language beside our first, and figures over all of ours."""
     printed = published.printed_language(table)
     grids = {f"{table}_published": message_grid(printed, "Published")}
-    rows: list[list[Entry]] = [["published", None, *_traits([printed]), ""]]
+    rows: list[list[Entry]] = [["published", 1, None, *_traits([printed]), ""]]
     for preset, found in by_preset.items():
         languages, name = found.languages(cell), PRESET_NAMES[preset]
-        title = f"{name.capitalize()}, seed {found.seeds[0]}"
+        title = f"{name.capitalize()}, seed {found.cells[cell][0]['seed']}"
         grids[f"{table}_{preset}"] = message_grid(languages[0], title)
         accuracy = mean_interval(found.finals(cell, "train_acc"))
         watched = "pearson.hamming+edit" if found.is_chain else "acc"
-        rows.append([name, accuracy, *_traits(languages), at_cap(found, cell, watched)])
+        figures = [accuracy, *_traits(languages), at_cap(found, cell, watched)]
+        rows.append([name, len(languages), *figures])
     traits = ["distinct", "hamming+edit (Pearson)", "mutual exclusivity", "orthogonality"]
-    caption = "Means over all seeds. A perfectly compositional language scores 1 in every column."
-    figures = Table(["language", "accuracy", *traits, "at cap"], rows, caption, digits=2)
+    caption = "Means over seeds. A perfectly compositional language scores 1 in every column."
+    means = Table(["language", "seeds", "accuracy", *traits, "at cap"], rows, caption, digits=2)
     budget = effort(by_preset, "steps of play a generation at most" if found.is_chain else "steps")
-    return Section("", grids, [budget], [figures])
+    return Section("", grids, [budget], [means])
 
 
 def topsim_table(by_preset: ByPreset) -> Section:
     rows: list[list[Entry]] = []
     for name, theirs in published.TABLE_4_5.items():
-        rows.append([name, "published", *theirs])
+        rows.append([name, "published", 1, *theirs])
         for source, languages in _ours(name, by_preset):
-            rows.append([name, source, *map(mean_interval, topsims(languages).values())])
+            means = map(mean_interval, topsims(languages).values())
+            rows.append([name, source, len(languages), *means])
     caption = (
         "Pearson's r, with BLEU weights 0.9 and 0.1, which give the published compositional row. "
         "The printed languages give the published hamming+edit cells, and not the other six."
     )
-    table = Table(["language", "source", *TOPSIMS], rows, caption, digits=2)
+    table = Table(["language", "source", "languages", *TOPSIMS], rows, caption, digits=2)
     return Section("", tables=[table], notes=[effort(by_preset)])
 
 

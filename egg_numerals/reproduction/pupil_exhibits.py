@@ -121,12 +121,12 @@ def _pair_table(pairs: Sequence[ByPreset]) -> Table:
 
 def _loss_table(settled: ByPreset) -> Table:
     rows: list[list[Entry]] = [
-        [PRESET_NAMES[preset], cell, _last(found, cell, "train_loss")]
+        [PRESET_NAMES[preset], cell, len(found.cells[cell]), _last(found, cell, "train_loss")]
         for preset, found in settled.items()
         for cell in found.cells
     ]
     caption = f"The loss at the end of longer lessons. {effort(settled)}"
-    return Table(["settings", "language", "loss"], rows, caption, digits=5)
+    return Table(["settings", "language", "pupils", "loss"], rows, caption, digits=5)
 
 
 def _speed(found: Findings, cell: str, criterion: float, figure: str) -> list[Entry]:

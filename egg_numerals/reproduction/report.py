@@ -1,6 +1,6 @@
 """The report of a reproduction, with its tables and figures as files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from egg_numerals.reports.figure_files import save_figures
@@ -8,23 +8,22 @@ from egg_numerals.reports.page import Page, Section
 from egg_numerals.reports.tables import Entry, Table
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.claims import CLAIMS, Claim
-from egg_numerals.reproduction.comparisons import LEARNT
 from egg_numerals.reproduction.exhibits import EXHIBITS
 from egg_numerals.reproduction.experiments import EXPERIMENTS
-from egg_numerals.reproduction.findings import FORMAT, ByPreset
+from egg_numerals.reproduction.findings import FORMAT, ByPreset, Stored
+from egg_numerals.reproduction.learnt import LEARNT
 from egg_numerals.reproduction.procedures import Procedure
 from egg_numerals.reproduction.verdicts import Judgement, Rule, overall
 from egg_numerals.reproduction.wording import PRESET_NAMES
 
-Stored = Mapping[Procedure, ByPreset]
 Judge = Callable[[Rule, str], Judgement]
 
 _SUBTITLE = (
     "Chapter 4 of Shangmin Guo's “Emergence of Numeric Concepts in Multi-Agent Autonomous "
     "Communication” (2019). A value or a line is a mean over seeds, with a 95% Student's t "
-    "interval, and nothing is smoothed. A curve is “still rising” or “still falling” if its last "
-    "quarter lies more than 0.01 from the one before, and the interval of that change excludes 0. "
-    "Published values of figures were read by eye."
+    "interval, and nothing is smoothed. A curve is “still rising” or “still falling” if it ends "
+    "below 1, its last quarter lies more than 0.01 from the one before, and the interval of that "
+    "change excludes 0. Published values of figures were read by eye."
 )
 _QUICK = "QUICK RUN, on too few seeds and steps to say anything about the thesis"
 _VERDICTS = (

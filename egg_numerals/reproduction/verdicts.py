@@ -1,13 +1,13 @@
 """From evidence to a verdict."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf, isnan, sqrt
 from typing import NamedTuple
 
 from egg_numerals.reports.tables import Estimate
 from egg_numerals.reproduction.evidence import Evidence
-from egg_numerals.reproduction.findings import ByPreset
+from egg_numerals.reproduction.findings import Stored
 from egg_numerals.reproduction.procedures import Procedure
 
 HOLDS, FAILS, INCONCLUSIVE = "holds", "does not hold", "inconclusive"
@@ -82,7 +82,7 @@ class Rule:
     measure: Callable[..., Evidence]
     test: Within | Effect
 
-    def judge(self, stored: Mapping[Procedure, ByPreset], column: str) -> Judgement:
+    def judge(self, stored: Stored, column: str) -> Judgement:
         findings = [stored[own].get(own.preset_for(column)) for own in self.experiments]
         if None in findings:
             return Judgement(None, NOT_RUN)

@@ -17,5 +17,8 @@ def effort(by_preset: ByPreset, what: str = "steps") -> str:
 
 
 def at_cap(found: Findings, cell: str, figure: str) -> str:
-    pace = drift(ends(found.curves(cell, figure))) if found.has(figure) else 0
+    if not found.has(figure):
+        return ""
+    curves = found.curves(cell, figure)
+    pace = 0 if (curves[:, -1] == 1).all() else drift(ends(curves))
     return "still rising" if pace > 0 else "still falling" if pace < 0 else ""

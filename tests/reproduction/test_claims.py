@@ -12,10 +12,12 @@ from egg_numerals.meanings import MeaningSpace
 from egg_numerals.reproduction import experiments as of
 from egg_numerals.reproduction import published
 from egg_numerals.reproduction.claims import CLAIMS
+from egg_numerals.reproduction.exhibits import EXHIBITS
 from egg_numerals.reproduction.findings import Findings
 from egg_numerals.reproduction.measures import same_concepts, topsims
 from egg_numerals.reproduction.procedures import Emergent, Teaching
 from egg_numerals.reproduction.verdicts import overall
+from egg_numerals.reproduction.wording import at_cap
 
 SPACE = MeaningSpace(2, 5)
 HOLDS, FAILS, OPEN, NOT_RUN = "holds", "does not hold", "inconclusive", "not run"
@@ -231,3 +233,38 @@ def test_the_full_run_on_a_million_meanings_has_the_default_length():
         default.n_epochs,
         default.batches_per_epoch,
     )
+
+
+@pytest.mark.parametrize(
+    ("accuracies", "needed", "seed", "note"),
+    [
+        ((0.2, 1.0, 0.96), 100, 101, "Only the languages of pairs that reached"),
+        ((0.2, 0.9, 0.95), 400, 100, "No pair behind “emergent (4)” reached"),
+        ((1.0, 1.0, 1.0), 400, 100, None),
+    ],
+)
+def test_an_item_shows_only_the_languages_that_count(accuracies, needed, seed, note):
+    def findings(experiment, cells):
+        flags, _ = experiment.plan("thesis", is_quick=False)
+        return {"thesis": Findings(flags, [100, 101, 102], cells, False, {})}
+
+    cell = "emergent (4)"
+    played = [pairs(accuracy)[0] | {"curve": {}} for accuracy in accuracies]
+    taught = [pupils(steps)[1] for steps in (1000, 100, 100)]
+    games = dict.fromkeys(of.SMALL_LANGUAGES.settings, played)
+    lessons = dict.fromkeys([cell, "compositional (4)"], taught)
+    stored = {
+        of.SMALL_LANGUAGES: findings(of.SMALL_LANGUAGES, games),
+        of.RECONSTRUCT_RECEIVERS: findings(of.RECONSTRUCT_RECEIVERS, lessons),
+    }
+    speeds, example = (EXHIBITS[name].section(stored) for name in ("figure_4_3", "table_4_2"))
+    assert [row[3].mean for row in speeds.tables[0].rows] == [needed, 400]
+    assert example.figures["table_4_2_thesis"].title.endswith(f"seed {seed}")
+    notes = [own.partition(" 96%")[0] for own in speeds.notes if "96%" in own]
+    assert notes == ([note] if note else [])
+
+
+@pytest.mark.parametrize(("top", "expected"), [(1.0, ""), (0.9, "still rising")])
+def test_a_curve_that_has_reached_the_top_is_not_called_rising(top, expected):
+    seeds = [{"curve": {"acc": np.linspace(0, top, 20)}}] * 3
+    assert at_cap(Findings({}, range(3), {"cell": seeds}, False, {}), "cell", "acc") == expected
