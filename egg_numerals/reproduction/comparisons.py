@@ -17,7 +17,7 @@ from egg_numerals.reproduction.evidence import (
     steps_ratio,
 )
 from egg_numerals.reproduction.findings import Findings
-from egg_numerals.reproduction.learnt import counts, emergent_cells, has_learnt
+from egg_numerals.reproduction.learnt import has_learnt, learnt_by_seed
 from egg_numerals.reproduction.measures import same_concepts, topsims
 from egg_numerals.reproduction.procedures import CHAIN, CONTROL, Emergent, Play, Teaching
 from egg_numerals.reproduction.verdicts import Effect, Rule, Within, ratio_of
@@ -189,7 +189,7 @@ def _called(game: str, play: Play) -> str:
 
 
 def _emergent(teaching: Teaching, cells: Sequence[str]) -> list[Emergent]:
-    return [own for cell in cells if (own := emergent_cells(teaching).get(cell))]
+    return [own for cell in cells if isinstance(own := teaching.languages[cell], Emergent)]
 
 
 def _sources(teaching: Teaching, cells: Sequence[str]) -> list[Play]:
@@ -201,7 +201,7 @@ def _counted(
 ) -> NDArray:
     """Say of each seed of the pupils whether its emergent languages' pairs had all learnt."""
     learnt = [
-        counts(pupils, pairs, own.setting)
+        learnt_by_seed(pupils, pairs, own.setting)
         for pairs, own in zip(sources, _emergent(teaching, cells), strict=True)
     ]
     return np.all(learnt, axis=0)

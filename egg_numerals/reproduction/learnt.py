@@ -11,7 +11,6 @@ from egg_numerals.reproduction.experiments import LANGUAGE_GAMES
 from egg_numerals.reproduction.findings import ByPreset, Findings, Stored
 from egg_numerals.reproduction.procedures import Emergent, Play, Procedure, Teaching
 from egg_numerals.reproduction.wording import PRESET_NAMES
-from egg_numerals.results import Record
 
 LEARNT = 0.96  # Where the author stops play.
 
@@ -21,12 +20,12 @@ def has_learnt(found: Findings, setting: str) -> NDArray:
     return found.finals(setting, "train_acc") >= LEARNT
 
 
-def counts(found: Findings, pairs: Findings, setting: str) -> NDArray:
+def learnt_by_seed(found: Findings, pairs: Findings, setting: str) -> NDArray:
     """Say of each seed that was `found` whether the pair of that seed had learnt."""
     return np.isin(found.seeds, np.compress(has_learnt(pairs, setting), pairs.seeds))
 
 
-def emergent_cells(experiment: Procedure) -> dict[str, Emergent]:
+def _emergent_cells(experiment: Procedure) -> dict[str, Emergent]:
     """Map each cell that holds or teaches an emergent language to where it was invented."""
     if isinstance(experiment, Teaching):
         languages = experiment.languages.items()
@@ -41,15 +40,14 @@ def to_draw(experiment: Procedure, stored: Stored) -> ByPreset:
 
     Each record that stays names its `seed`. A cell in which none counts stays whole.
     """
-
-    def records(found: Findings, preset: str, cell: str) -> list[Record]:
-        named = [own | {"seed": n} for own, n in zip(found.cells[cell], found.seeds, strict=True)]
-        return [*compress(named, _counted(experiment, stored, preset).get(cell, ()))] or named
-
-    return {
-        preset: replace(found, cells={cell: records(found, preset, cell) for cell in found.cells})
-        for preset, found in stored[experiment].items()
-    }
+    drawn = {}
+    for preset, found in stored[experiment].items():
+        counted, cells = _counted(experiment, stored, preset), {}
+        for cell, records in found.cells.items():
+            named = [own | {"seed": seed} for own, seed in zip(records, found.seeds, strict=True)]
+            cells[cell] = [*compress(named, counted.get(cell, ()))] or named
+        drawn[preset] = replace(found, cells=cells)
+    return drawn
 
 
 def left_out(experiments: Sequence[Procedure], stored: Stored) -> list[str]:
@@ -69,7 +67,7 @@ def left_out(experiments: Sequence[Procedure], stored: Stored) -> list[str]:
 
 def _counted(experiment: Procedure, stored: Stored, preset: str) -> dict[str, NDArray]:
     return {
-        cell: counts(stored[experiment][preset], pairs, own.setting)
-        for cell, own in emergent_cells(experiment).items()
+        cell: learnt_by_seed(stored[experiment][preset], pairs, own.setting)
+        for cell, own in _emergent_cells(experiment).items()
         if (pairs := stored[own.source].get(preset))
     }
