@@ -72,10 +72,21 @@ SMALL_LANGUAGES = Play(
     # Under the preset such a pair levels off near 90%, far short of the pair behind Table 4.4.
     departures={("thesis", "select, length 2"): _HIS_LATER_SETTINGS | FAST_SENDER},
 )
+# Under the preset such a pair says nothing of the last kind, and so gets one set in ten right.
+_FOR_ALL_KINDS = {
+    "temperature": 4.0,
+    "lr": 5e-4,
+    "generator_rate": 1.0,
+    "output_rate": 1.0,
+    "lr_decay": 0.6,
+}
 LARGE_RECONSTRUCT_LANGUAGES = Play(
     "large_reconstruct_languages",
     {**_9999, "max_len": 8},
-    full={"thesis": spend(3, 40_000, 250, stop_acc=0.98, patience=2), "tuned": spend(5, 2520, 63)},
+    full={
+        "thesis": spend(3, 24_000, 250, stop_acc=0.98, patience=2, **_FOR_ALL_KINDS),
+        "tuned": spend(5, 2520, 63),
+    },
     quick=_QUICK_PLAY,
     settings={"reconstruct": (RECONSTRUCT, {})},
 )
