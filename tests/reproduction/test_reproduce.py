@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 from unittest import mock
 
@@ -211,6 +212,9 @@ def test_the_kept_tables_and_the_manual_follow_from_the_kept_results(tmp_path, m
     manual = (ROOT / "docs" / "reproduction.md").read_text("utf-8")
     rows = [[cell.strip() for cell in line.split("|")[1:5]] for line in manual.splitlines()]
     assert all(list(row) in rows for row in verdicts.rows)
+    main_verdicts = Counter(row[2] for row in verdicts.rows)
+    headline = f"{main_verdicts['holds']} hold and [{main_verdicts['does not hold']} do not]"
+    assert headline in " ".join((ROOT / "README.md").read_text("utf-8").split())
 
 
 def test_a_departure_touches_one_setting_under_one_preset():
