@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -71,7 +71,7 @@ class Archive:
     def keep(self, experiment: Procedure, preset: str, findings: Findings) -> None:
         """Store findings, with other seeds of the same plan. Unchanged ones keep their origin."""
         old = self.of(experiment).get(preset)
-        if old and _lacks_seeds_of(old, findings, experiment.plan(preset, self.is_quick)[1]):
+        if old and old.follows(experiment, preset) and _lacks_seeds_of(old, findings):
             findings = findings.joined_to(old)
         if old and replace(old, origin=findings.origin) == findings:
             return
@@ -83,9 +83,8 @@ class Archive:
         return self.folder / "data" / f"{experiment.name}-{preset}.json"
 
 
-def _lacks_seeds_of(old: Findings, new: Findings, planned: Sequence[int]) -> bool:
-    is_alike = (old.format, old.flags, [*old.cells]) == (new.format, new.flags, [*new.cells])
-    return is_alike and set(old.seeds) <= set(planned) and not set(old.seeds) <= set(new.seeds)
+def _lacks_seeds_of(old: Findings, new: Findings) -> bool:
+    return [*old.cells] == [*new.cells] and not set(old.seeds) <= set(new.seeds)
 
 
 def _read(path: Path) -> Findings:

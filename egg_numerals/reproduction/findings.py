@@ -1,7 +1,7 @@
 """What an experiment found: each seed's figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,8 @@ class Findings:
     """One experiment under one preset.
 
     `cells` hold a record for each seed: its `curve`, which maps a figure to its values over time,
-    and for a game its `final` figures and, in a small space, its `messages`.
+    and for a game its `final` figures and, in a small space, its `messages`. `cell_flags` are what
+    each setting adds to the `flags`.
     """
 
     flags: Record
@@ -30,6 +31,7 @@ class Findings:
     is_quick: bool
     origin: Record
     format: int = FORMAT
+    cell_flags: Mapping[str, Mapping] = field(default_factory=dict)
 
     @property
     def space(self) -> MeaningSpace:
@@ -43,6 +45,12 @@ class Findings:
     @property
     def is_chain(self) -> bool:
         return "n_generations" in self.flags
+
+    def follows(self, experiment: Procedure, preset: str) -> bool:
+        """Whether this release would train these seeds just as they were trained."""
+        flags, seeds = experiment.plan(preset, self.is_quick)
+        planned = FORMAT, flags, experiment.cell_flags(preset)
+        return (self.format, self.flags, self.cell_flags) == planned and {*self.seeds} <= {*seeds}
 
     def joined_to(self, earlier: Findings) -> Findings:
         """Add the other seeds of `earlier` findings, which have the same flags."""

@@ -44,6 +44,13 @@ class Procedure:
         budget = self.budgets(is_quick).get(preset, Budget(0, {}))
         return {**self.flags, "preset": preset, **budget.flags}, list(budget.seeds)
 
+    def cells(self, preset: str) -> Iterator[tuple[str, str, Flags]]:
+        """Yield the name, the game and the further flags of each setting in which pairs play."""
+        return iter(())
+
+    def cell_flags(self, preset: str) -> dict[str, Flags]:
+        return {name: {"game": game, **flags} for name, game, flags in self.cells(preset)}
+
     def preset_for(self, column: str) -> str:
         """The tuned defaults stand in where the author's model is too slow to run."""
         return column if column in self.full else "tuned"
@@ -60,7 +67,6 @@ class Play(Procedure):
     departures: Mapping[tuple[str, str], Flags] = field(default_factory=dict)
 
     def cells(self, preset: str) -> Iterator[tuple[str, str, Flags]]:
-        """Yield each setting's name, game and flags."""
         for name, (game, flags) in self.settings.items():
             yield name, game, {**flags, **self.departures.get((preset, name), {})}
 

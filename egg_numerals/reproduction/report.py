@@ -10,7 +10,7 @@ from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.claims import CLAIMS, Claim
 from egg_numerals.reproduction.exhibits import EXHIBITS
 from egg_numerals.reproduction.experiments import EXPERIMENTS
-from egg_numerals.reproduction.findings import FORMAT, ByPreset, Stored
+from egg_numerals.reproduction.findings import ByPreset, Stored
 from egg_numerals.reproduction.learnt import LEARNT
 from egg_numerals.reproduction.procedures import Procedure
 from egg_numerals.reproduction.verdicts import Judgement, Rule, overall
@@ -68,8 +68,8 @@ def _as_planned(experiment: Procedure, by_preset: ByPreset, is_quick: bool) -> B
     return {
         preset: found
         for preset, found in by_preset.items()
-        if found.format == FORMAT
-        and (found.flags, list(found.seeds)) == experiment.plan(preset, is_quick)
+        if found.follows(experiment, preset)
+        and list(found.seeds) == experiment.plan(preset, is_quick)[1]
     }
 
 
@@ -102,7 +102,7 @@ def _outdated(stored: Stored, planned: Stored) -> str | None:
         return None
     return (
         "Some results still lack seeds, or come from an earlier release with another model or "
-        f"other steps. They are drawn below, and decide no claim: {', '.join(names)}."
+        f"other settings. They are drawn below, and decide no claim: {', '.join(names)}."
     )
 
 

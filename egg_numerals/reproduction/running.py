@@ -140,7 +140,14 @@ class Lab:
     def _keep(self, trial: Trial, cells: Iterable[str], read: Callable[..., Record]) -> None:
         seeds = trial.seeds
         records = {name: [read(trial, name, seed) for seed in seeds] for name in cells}
-        findings = Findings(dict(trial.flags), seeds, records, self.archive.is_quick, trial.origin)
+        findings = Findings(
+            dict(trial.flags),
+            seeds,
+            records,
+            self.archive.is_quick,
+            trial.origin,
+            cell_flags=trial.experiment.cell_flags(trial.preset),
+        )
         self.archive.keep(trial.experiment, trial.preset, findings)
 
     def _pupil_record(self, trial: Trial, name: str, seed: int) -> Record:

@@ -175,6 +175,20 @@ def test_results_of_another_plan_are_drawn_and_decide_nothing(capsys, monkeypatc
     assert "`reproduce table_4_6` makes it" not in page
 
 
+def test_a_changed_setting_outdates_its_results_and_is_not_mixed_with_them(capsys):
+    reproduce("table_4_6", "--quick")
+    cell = "select, length 2"
+    planned = {"game": "set_select", "max_len": 2, "n_distractors": 4}
+    assert stored("small_languages")["cell_flags"][cell] == planned
+    capsys.readouterr()
+    with mock.patch.dict(SMALL_LANGUAGES.departures, {("tuned", cell): {"temperature": 3.0}}):
+        reproduce("--quick", "--report_only")
+        assert "inconclusive" not in capsys.readouterr().out
+        reproduce("table_4_6", "--quick", "--only_seeds=101")
+    assert stored("small_languages")["seeds"] == [101]
+    assert stored("small_languages")["cell_flags"][cell] == planned | {"temperature": 3.0}
+
+
 def test_findings_of_format_1_are_drawn_and_decide_nothing(capsys, monkeypatch, tmp_path):
     monkeypatch.undo()
     old = shutil.copytree(ROOT / "tests/data/format_1/reproduction", tmp_path / "old")
