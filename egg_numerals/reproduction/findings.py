@@ -22,7 +22,7 @@ class Findings:
 
     `cells` hold a record for each seed: its `curve`, which maps a figure to its values over time,
     and for a game its `final` figures and, in a small space, its `messages`. `cell_flags` are what
-    each setting adds to the `flags`.
+    each setting adds to the `flags`, and for a pupil say where its language came from.
     """
 
     flags: Record
@@ -49,7 +49,7 @@ class Findings:
     def follows(self, experiment: Procedure, preset: str) -> bool:
         """Whether this release would train these seeds just as they were trained."""
         flags, seeds = experiment.plan(preset, self.is_quick)
-        planned = FORMAT, flags, experiment.cell_flags(preset)
+        planned = FORMAT, flags, experiment.cell_flags(preset, self.is_quick)
         return (self.format, self.flags, self.cell_flags) == planned and {*self.seeds} <= {*seeds}
 
     def joined_to(self, earlier: Findings) -> Findings:

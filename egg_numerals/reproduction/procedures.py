@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 Flags = Mapping[str, Any]
@@ -48,7 +49,8 @@ class Procedure:
         """Yield the name, the game and the further flags of each setting in which pairs play."""
         return iter(())
 
-    def cell_flags(self, preset: str) -> dict[str, Flags]:
+    def cell_flags(self, preset: str, is_quick: bool) -> dict[str, Flags]:
+        """Return whatever else decides each cell's results, beside the flags of the plan."""
         return {name: {"game": game, **flags} for name, game, flags in self.cells(preset)}
 
     def preset_for(self, column: str) -> str:
@@ -88,6 +90,10 @@ class Emergent(NamedTuple):
     source: Play
     setting: str
 
+    def flags(self, preset: str, is_quick: bool) -> Flags:
+        shared, _ = self.source.plan(preset, is_quick)
+        return {**shared, **self.source.cell_flags(preset, is_quick)[self.setting]}
+
 
 @dataclass(frozen=True, eq=False)
 class Teaching(Procedure):
@@ -96,3 +102,14 @@ class Teaching(Procedure):
     learner: str = "sender"
     languages: Mapping[str, str | Emergent] = field(default_factory=dict)
     criterion: float = 0.8
+
+    def cell_flags(self, preset: str, is_quick: bool) -> dict[str, Flags]:
+        def described(language: str | Emergent) -> str | Flags:
+            if isinstance(language, Emergent):
+                return language.flags(preset, is_quick)
+            return Path(language).name  # A table's folder differs between machines.
+
+        return {
+            name: {"learner": self.learner, "language": described(language)}
+            for name, language in self.languages.items()
+        }

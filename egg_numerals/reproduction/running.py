@@ -146,7 +146,7 @@ class Lab:
             records,
             self.archive.is_quick,
             trial.origin,
-            cell_flags=trial.experiment.cell_flags(trial.preset),
+            cell_flags=trial.experiment.cell_flags(trial.preset, self.archive.is_quick),
         )
         self.archive.keep(trial.experiment, trial.preset, findings)
 

@@ -18,7 +18,7 @@ from egg_numerals.reports.figure_files import save_figures
 from egg_numerals.reproduction import archive, report, running
 from egg_numerals.reproduction.archive import Archive
 from egg_numerals.reproduction.exhibits import EXHIBITS
-from egg_numerals.reproduction.experiments import EXPERIMENTS, SMALL_LANGUAGES
+from egg_numerals.reproduction.experiments import EXPERIMENTS, SENDERS, SMALL_LANGUAGES
 from egg_numerals.reproduction.procedures import Procedure, spend
 from egg_numerals.results import RunFolder
 from egg_numerals.studies.plan import plan_runs
@@ -187,6 +187,20 @@ def test_a_changed_setting_outdates_its_results_and_is_not_mixed_with_them(capsy
         reproduce("table_4_6", "--quick", "--only_seeds=101")
     assert stored("small_languages")["seeds"] == [101]
     assert stored("small_languages")["cell_flags"][cell] == planned | {"temperature": 3.0}
+
+
+def test_pupils_of_a_game_whose_setting_has_changed_decide_nothing():
+    reproduce("figure_4_5", "--quick")
+    unchanged = (QUICK / "report.html").read_text()
+    with mock.patch.dict(SMALL_LANGUAGES.departures, {("tuned", "select, length 2"): {"lr": 0.5}}):
+        reproduce("table_4_6", "--quick")
+    assert "decide no claim" not in unchanged
+    assert "decide no claim: senders, settled_senders." in (QUICK / "report.html").read_text()
+
+
+def test_what_is_stored_of_a_printed_language_is_the_same_on_every_machine():
+    described = SENDERS.cell_flags("thesis", is_quick=False)["printed (2)"]
+    assert described == {"learner": "sender", "language": "table_4_4.csv"}
 
 
 def test_findings_of_format_1_are_drawn_and_decide_nothing(capsys, monkeypatch, tmp_path):
