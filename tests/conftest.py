@@ -8,7 +8,7 @@ from egg_numerals.reports import page
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "egg: needs real EGG as the engine")
-    config.addinivalue_line("markers", "drawn: its charts and figures are drawn")
+    config.addinivalue_line("markers", "drawn(name): draw all charts, or the figures of one name")
     torch.set_num_threads(1)
 
 
@@ -29,6 +29,13 @@ def seeded():
 @pytest.fixture(autouse=True)
 def blank_charts(request, monkeypatch):
     """Drawing takes most of a tiny run's time, so only some tests do it."""
-    if not request.node.get_closest_marker("drawn"):
-        monkeypatch.setattr(Figure, "savefig", lambda _, to, **__: to.write_text("blank"))
-        monkeypatch.setitem(page._template().globals, "as_svg", lambda chart: "")
+    drawn, savefig = request.node.get_closest_marker("drawn"), Figure.savefig
+    if drawn and not drawn.args:
+        return
+
+    def save(figure, to, **how):
+        is_drawn = drawn and drawn.args[0] in to.name
+        return savefig(figure, to, **how) if is_drawn else to.write_text("blank")
+
+    monkeypatch.setattr(Figure, "savefig", save)
+    monkeypatch.setitem(page._template().globals, "as_svg", lambda chart: "")

@@ -18,7 +18,7 @@ GRID = "games/set_select/noise.json"
 TOPSIM = "topsim.hamming+edit"
 
 
-@pytest.mark.drawn
+@pytest.mark.drawn(f"{TOPSIM}_by_noise")
 def test_its_commands_give_the_table_the_test_and_the_figure(tmp_path, monkeypatch, capsys):
     grid = json.loads(re.search(r"```json\n(.*?)```", PAGE, re.S)[1])
     assert grid == json.loads((ROOT / GRID).read_text())

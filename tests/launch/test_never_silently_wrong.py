@@ -27,6 +27,7 @@ def scramble(game, generation):
 @pytest.mark.parametrize("game", ["set_select", "set_reconstruct"])
 def test_a_hook_on_the_receiver_reaches_every_score(tmp_path, game):
     options = {"split": "none", "batches_per_epoch": 60, "hidden_size": 32, "batch_size": 35}
+    options |= {"optimizer": "adam", "lr": 0.01}  # Half the time of a step under SOAP.
     plain = tiny.run(tmp_path / "plain", game, **options)
     hooked = tiny.run(tmp_path / "hooked", game, **options, callbacks=[scramble])
     assert hooked.records()[-2]["acc"] < plain.records()[-2]["acc"] / 2
